@@ -14,7 +14,8 @@ from vocablo.errors import VocabloError
 from vocablo.evaluation.metrics import accuracy
 from vocablo.evaluation.statistics import estimate
 from vocablo.recognition.saving import load_model
-from vocablo.training.protocols import SpeakerIndependent, inner_folds
+from vocablo.training.dealing import inner_folds
+from vocablo.training.protocols import SpeakerIndependent
 from vocablo.training.provenance import read_digests
 
 CLAIM = "(?i)never heard|new speaker|unseen speaker|speaker-independent|new voice|has not heard"

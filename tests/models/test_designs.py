@@ -7,13 +7,13 @@ from sklearn.model_selection import StratifiedGroupKFold
 from vocablo.corpus.kinship import SAME_SPEAKER, SAME_TAKE
 from vocablo.corpus.target import labels_belong_to_speakers
 from vocablo.errors import VocabloError
+from vocablo.training.dealing import inner_folds
 from vocablo.training.protocols import (
     NotMeasurable,
     Protocol,
     SpeakerDependent,
     SpeakerIndependent,
     Transfer,
-    inner_folds,
 )
 
 

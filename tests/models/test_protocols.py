@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from vocablo.training.dealing import inner_folds
 from vocablo.training.protocols import (
     GivenSplit,
     NotMeasurable,
     SpeakerDependent,
     SpeakerIndependent,
-    inner_folds,
 )
 
 

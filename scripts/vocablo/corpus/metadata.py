@@ -9,6 +9,13 @@ from vocablo.corpus.table import clear_errors, names_files, read_tables
 from vocablo.corpus.text import some
 from vocablo.errors import VocabloError
 
+#: What each value of the column ``split`` means.
+SPLIT_VALUES = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("test", "testing", "eval", "evaluation"), "test"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
+    "": "unused",
+}
 #: Columns of vocablo's own tables, which metadata is joined to.
 _RESERVED = {
     *("id", "path", "speaker", "label", "start", "end"),

@@ -11,8 +11,9 @@ from vocablo.core.arrays import Array
 from vocablo.evaluation.predictions import Predictions
 from vocablo.recognition.fusion import fuse
 from vocablo.training.dataset import Dataset
+from vocablo.training.dealing import inner_folds
 from vocablo.training.folds import each_fold
-from vocablo.training.protocols import Fold, Protocol, inner_folds
+from vocablo.training.protocols import Fold, Protocol
 from vocablo.training.scoring import score_rows
 from vocablo.training.spec import ModelSpec
 from vocablo.training.trainer import train

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vocablo.core.arrays import Array
+from vocablo.corpus.target import labels_belong_to_speakers
 
 
 class Fold(NamedTuple):
@@ -43,4 +44,22 @@ def folds_of(fold_of: Array, names: list[str] | None = None) -> list[Fold]:
             np.flatnonzero(fold_of == number),
         )
         for number in range(fold_of.max() + 1)
+    ]
+
+
+def inner_folds(speakers: Array, targets: Array, takes: Array, *, new_speakers: bool) -> list[Fold]:
+    """Up to three folds over positions in a training set, by speaker where that is possible."""
+    names, speaker_of = np.unique(speakers, return_inverse=True)
+    if new_speakers and labels_belong_to_speakers(speakers.tolist(), targets.tolist()):
+        fold_of = dealt(usual_labels(speaker_of, targets)[speaker_of], speaker_of, 3)
+    elif new_speakers and len(names) > 1:
+        fold_of = speaker_of % 3
+    else:
+        fold_of = dealt(speaker_of * (targets.max() + 1) + targets, takes, 3)
+    # A fold teaches nothing unless it tests some label that it was trained on.
+    return [
+        fold
+        for fold in folds_of(fold_of)
+        if len(np.unique(targets[fold.train])) > 1
+        and np.isin(targets[fold.test], targets[fold.train]).any()
     ]

@@ -19,8 +19,8 @@ from vocablo.features.base import Pretrained
 from vocablo.recognition.fitted import FittedMember, FittedModel, InputsOf, inputs_from, reduced
 from vocablo.recognition.likeness import Space, Words, as_points
 from vocablo.training.dataset import Dataset
+from vocablo.training.dealing import inner_folds
 from vocablo.training.front_end import gather
-from vocablo.training.protocols import inner_folds
 from vocablo.training.spec import MemberSpec, ModelSpec
 from vocablo.training.thresholds import thresholds
 

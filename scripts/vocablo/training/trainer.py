@@ -16,9 +16,9 @@ from vocablo.recognition.fusion import even_weights, fit_weights, fuse
 from vocablo.training.cells import Cells, partition
 from vocablo.training.choices import differences
 from vocablo.training.dataset import Dataset
+from vocablo.training.dealing import Fold, inner_folds
 from vocablo.training.fitters import RowFitter, SumFitter
 from vocablo.training.front_end import TrainingInputs, fit_front_end
-from vocablo.training.protocols import Fold, inner_folds
 from vocablo.training.sampling import INNER_TEST_ROWS, sample
 from vocablo.training.spec import MemberSpec, ModelSpec
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from vocablo.core.settings import SettingError
 from vocablo.corpus.listing import Recording
+from vocablo.corpus.metadata import SPLIT_VALUES
 from vocablo.corpus.namesakes import namesakes
 from vocablo.errors import VocabloError, suggest
 from vocablo.training.protocols import (
-    SPLIT_VALUES,
     CrossValidation,
     GivenSplit,
     HeldOutGroups,

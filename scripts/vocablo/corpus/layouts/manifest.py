@@ -7,13 +7,13 @@ from pathlib import Path
 
 from vocablo.corpus.folder import Folder, is_file
 from vocablo.corpus.listing import NO_SPEAKER, Recording
+from vocablo.corpus.metadata import SPLIT_VALUES
 from vocablo.corpus.table import Table, clear_errors, read_tables
 from vocablo.corpus.text import counted, plain, some
 from vocablo.corpus.times import Timing
 from vocablo.errors import VocabloError
 
 _ROLES = ("path", "speaker", "label", "split")
-_SPLITS = {"train", "training", "dev", "val", "valid", "validation", "test"}
 #: Parts of the headers that look meant for a role.
 _HINTS = {
     "speaker": ("speaker", "spk", "talker", "participant", "subject", "person", "informant"),
@@ -42,7 +42,7 @@ def _read(folder: Folder, path: Path, is_split: bool) -> list[Recording]:
     for table in tables:
         common = {"split": path.stem} if is_split else {}
         if len(tables) > 1:
-            common["split" if sheets <= _SPLITS else "sheet"] = table.sheet
+            common["split" if sheets <= SPLIT_VALUES.keys() else "sheet"] = table.sheet
         recordings += _recordings(folder, table, common)
     if not recordings:
         raise VocabloError(f"{path} has no rows under its header. Add one for each recording.")

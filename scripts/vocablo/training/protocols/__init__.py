@@ -1,0 +1,39 @@
+"""The ways to split a corpus into training and test rows."""
+
+from vocablo.training.dealing import Fold
+from vocablo.training.protocols.base import NotMeasurable, Protocol, Tested
+from vocablo.training.protocols.by_column import GivenSplit, Transfer
+from vocablo.training.protocols.cross_validation import (
+    CrossValidation,
+    HeldOutGroups,
+    RandomFolds,
+    SpeakerDependent,
+    SpeakerIndependent,
+)
+
+__all__ = [
+    "PROTOCOLS",
+    "CrossValidation",
+    "Fold",
+    "GivenSplit",
+    "HeldOutGroups",
+    "NotMeasurable",
+    "Protocol",
+    "RandomFolds",
+    "SpeakerDependent",
+    "SpeakerIndependent",
+    "Tested",
+    "Transfer",
+]
+
+PROTOCOLS: dict[str, type[Protocol]] = {
+    kind.name: kind
+    for kind in (
+        SpeakerIndependent,
+        SpeakerDependent,
+        GivenSplit,
+        Transfer,
+        RandomFolds,
+        HeldOutGroups,
+    )
+}

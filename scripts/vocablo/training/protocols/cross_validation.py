@@ -1,0 +1,153 @@
+"""The protocols that test every recording, one fold at a time."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from vocablo.core.arrays import Array, coded
+from vocablo.core.settings import setting
+from vocablo.corpus.kinship import Columns, joined_by_copies, speaker_names, take_codes
+from vocablo.corpus.target import labels_belong_to_speakers
+from vocablo.training.dealing import Fold, dealt, folds_of, usual_labels
+from vocablo.training.protocols.base import NotMeasurable, Protocol, Tested
+
+_USUAL_FOLDS = 5
+_MOST_SINGLE_FOLDS = 10
+
+
+@dataclass(kw_only=True)
+class CrossValidation(Protocol):
+    """Tests every row once in each repeat."""
+
+    repeats: int = setting(
+        1, "How many times to deal the folds. Figures are means over the repeats.", low=1, high=100
+    )
+    seed: int = setting(
+        0, "Shuffles the first repeat, and each later one adds 1. 0 keeps the sorted order.", low=0
+    )
+
+    def split(self, columns: Columns) -> list[Fold]:
+        deals: dict[frozenset[bytes], list[Fold]] = {}
+        for seed in range(self.seed, self.seed + self.repeats):
+            folds = self.deal(columns, seed)
+            # The same folds again would give the same answers.
+            deals.setdefault(frozenset(fold.test.tobytes() for fold in folds), folds)
+        return [
+            fold._replace(repeat=repeat)
+            for repeat, folds in enumerate(deals.values())
+            for fold in folds
+        ]
+
+    @abstractmethod
+    def deal(self, columns: Columns, seed: int) -> list[Fold]:
+        """The folds of one repeat."""
+
+    def describe(self, tested: Tested) -> str:
+        return f"tested by {tested.folds}-fold cross-validation, {self.describe_folds(tested)}"
+
+    @abstractmethod
+    def describe_folds(self, tested: Tested) -> str: ...
+
+
+@dataclass(kw_only=True)
+class SpeakerIndependent(CrossValidation):
+    name = "speaker_independent"
+    folds: int | Literal["auto", "each"] = setting(
+        "auto",
+        "How many folds. `each` is one per speaker; `auto` is that up to 10 speakers, then 5. "
+        "Where labels belong to speakers, `auto` is up to 5 folds, balanced by label.",
+        low=2,
+    )
+    group_by: str = setting("speaker", "The column whose values are kept together in one fold.")
+
+    def deal(self, columns: Columns, seed: int) -> list[Fold]:
+        values = speaker_names(columns) if self.group_by == "speaker" else columns[self.group_by]
+        names, codes = np.unique(values, return_inverse=True)
+        first_of = joined_by_copies(codes, take_codes(columns))
+        groups, group_of = np.unique(first_of, return_inverse=True)
+        if len(groups) < 2:
+            joined = len(set(columns[self.group_by])) > 1
+            why = " once similar names and copied recordings are kept together" * joined
+            raise NotMeasurable(
+                f"there is only one {self.group_by}{why}, so none can be held out. Record another, "
+                "or use the protocol speaker_dependent."
+            )
+        balanced = labels_belong_to_speakers(columns["speaker"], columns["label"])
+        kinds = np.zeros(len(groups), np.int64)
+        if balanced:
+            kinds = usual_labels(group_of, coded(columns["label"])[1])
+        count = self._count(kinds, balanced)
+        if count == len(groups):
+            return folds_of(group_of, names[groups].tolist())
+        if balanced or seed:
+            return folds_of(dealt(kinds[group_of], group_of, count, seed))
+        # A copy moves its own speaker and nobody else, unless that would leave a fold empty.
+        filled = len(np.unique(groups % count)) == count
+        return folds_of((first_of if filled else group_of) % count)
+
+    def describe_folds(self, tested: Tested) -> str:
+        if tested.shares_speakers:
+            return f"holding out whole groups, which shared {tested.unit}s with the training folds"
+        kind = " (speaker-independent)" * tested.new_speakers
+        if tested.folds == tested.units:
+            return f"leaving out one {tested.unit} at a time{kind}"
+        balanced = ", and the folds balanced by label" * tested.labels_belong_to_speakers
+        return f"with all of a {tested.unit}’s recordings in one fold{kind}{balanced}"
+
+    def _count(self, kinds: Array, balanced: bool) -> int:
+        if self.folds != "auto":
+            return len(kinds) if self.folds == "each" else min(self.folds, len(kinds))
+        if balanced:
+            # Holding out one label alone tilts the training rows against it. So there are no
+            # more folds than can each have the two commonest labels.
+            runner_up = np.sort(np.bincount(kinds, minlength=2))[-2]
+            return int(np.clip(runner_up, 2, _USUAL_FOLDS))
+        return len(kinds) if len(kinds) <= _MOST_SINGLE_FOLDS else _USUAL_FOLDS
+
+
+@dataclass(kw_only=True)
+class HeldOutGroups(SpeakerIndependent):
+    """The same folds, for a corpus whose speakers are a guess."""
+
+    name = "held_out_groups"
+
+    def describe_folds(self, tested: Tested) -> str:
+        return "holding out whole groups of recordings, which were not known to be different people"
+
+
+@dataclass(kw_only=True)
+class SpeakerDependent(CrossValidation):
+    name = "speaker_dependent"
+    new_speakers = False
+    _no_repeats: ClassVar[str] = "no speaker repeats a label."
+    folds: int = setting(_USUAL_FOLDS, "How many folds the takes are spread over.", low=2)
+
+    def deal(self, columns: Columns, seed: int) -> list[Fold]:
+        speaker_of = np.unique(speaker_names(columns), return_inverse=True)[1]
+        labels, label_of = np.unique(columns["label"], return_inverse=True)
+        pairs = speaker_of * len(labels) + label_of
+        takes = take_codes(columns)
+        originals = pairs[np.unique(takes, return_index=True)[1]]
+        if len(np.unique(originals)) == len(originals):
+            raise NotMeasurable(self._no_repeats)
+        return folds_of(dealt(pairs, takes, self.folds, seed))
+
+    def describe_folds(self, tested: Tested) -> str:
+        return (
+            f"spreading each {tested.unit}’s takes of each label over the folds (speaker-dependent)"
+        )
+
+
+@dataclass(kw_only=True)
+class RandomFolds(SpeakerDependent):
+    """For a corpus that does not say who spoke."""
+
+    name = "random_folds"
+    _no_repeats = "there is only one recording of each label."
+
+    def describe_folds(self, tested: Tested) -> str:
+        return "stratified by label, without regard to who spoke"
