@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from vocablo.training.dealing import inner_folds
 from vocablo.training.protocols import (
     GivenSplit,
     NotMeasurable,
+    RandomFolds,
     SpeakerDependent,
     SpeakerIndependent,
 )
@@ -53,6 +56,36 @@ def test_each_speakers_takes_are_spread_over_five_folds(takes):
     for fold in folds:
         pairs = table["speaker"][fold.test] + table["label"][fold.test]
         assert np.unique(pairs, return_counts=True)[1].max() <= -(-takes // 5)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(("labels", "takes"), [("abcde", 1), ("abcdefghij", 1), ("abcde", 2)])
+def test_folds_do_not_line_up_with_labels_when_few_takes_are_repeated(labels, takes, seed):
+    table = columns("ghijklmnopqrstuvwxyz", labels, takes)
+    table = {name: np.append(values, values[-1]) for name, values in table.items()}
+    for fold in SpeakerDependent(seed=seed).split(table):
+        tested = Counter(table["label"][fold.test])
+        assert tested.keys() == set(labels) and max(tested.values()) <= 4 * takes + 1
+        assert len(set(table["speaker"][fold.test] + table["label"][fold.test])) == len(fold.test)
+        assert set(table["speaker"][fold.train]) == set(table["speaker"])
+
+
+def test_inner_folds_do_not_line_up_with_labels():
+    speakers, targets = np.divmod(np.arange(18), 3)
+    folds = inner_folds(speakers, targets, np.arange(18), new_speakers=False)
+    assert [np.bincount(targets[fold.test]).tolist() for fold in folds] == [[2, 2, 2]] * 3
+
+
+@pytest.mark.parametrize("takes", [7, 10])
+def test_takes_that_spread_evenly_are_dealt_in_order(takes):
+    for number, fold in enumerate(SpeakerDependent().split(columns("vwxyz", "abcd", takes))):
+        assert fold.test.tolist() == list(range(number, 20 * takes, 5))
+
+
+def test_random_folds_do_not_ask_who_spoke():
+    named, unnamed = columns("vwxyz"), columns([""] * 5)
+    found, expected = ([f.test.tolist() for f in RandomFolds().split(t)] for t in (named, unnamed))
+    assert found == expected
 
 
 def test_what_cannot_be_measured_says_why():

@@ -87,7 +87,7 @@ class MemoryPrototypes(Replication):
 
     def _three_folds(self, sample: Sample, section: Section) -> None:
         # Shuffled, so that file names cannot sort the recordings.
-        thirds = sample.split(RandomFolds(folds=3, seed=1), by_speaker=False)
+        thirds = sample.split(RandomFolds(folds=3, seed=1))
         columns = [
             [
                 sample.accuracy(self.system.classifier, [split])

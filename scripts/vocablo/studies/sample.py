@@ -69,15 +69,14 @@ class Sample:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def split(self, protocol: Protocol, by_speaker: bool = True) -> list[Fold]:
+    def split(self, protocol: Protocol) -> list[Fold]:
         """No folds, if the recordings cannot be split that way."""
         if protocol.new_speakers and self.data.unconfirmed_speakers:
             return []
         # By name: two speakers who share a copied recording have not repeated a label.
         names, takes = self.data.name_codes[self.rows], self.data.take_codes[self.rows]
-        speakers = names if by_speaker else np.zeros_like(names)
         try:
-            return protocol.split({"speaker": speakers, "label": self.targets, SAME_TAKE: takes})
+            return protocol.split({"speaker": names, "label": self.targets, SAME_TAKE: takes})
         except NotMeasurable:
             return []
 

@@ -7,6 +7,9 @@ import numpy as np
 from vocablo.core.arrays import Array
 from vocablo.corpus.target import labels_belong_to_speakers
 
+#: A fold may hold this many times its share of a label.
+_MOST_SHARES = 1.2
+
 
 class Fold(NamedTuple):
     name: str
@@ -27,6 +30,24 @@ def dealt(groups: Array, takes: Array, count: int, seed: int = 0) -> Array:
     fold_of = np.empty(len(firsts), np.int64)
     fold_of[np.lexsort((within, groups[firsts]))] = places % count
     return fold_of[take_of]
+
+
+def spread_takes(speakers: Array, labels: Array, takes: Array, count: int, seed: int = 0) -> Array:
+    """Deal so that each label, and each speaker's takes of it, are spread over the folds.
+
+    ``speakers`` and ``labels`` are numbered from 0.
+    """
+    speaker_count, label_count = speakers.max() + 1, labels.max() + 1
+    fold_of = dealt(speakers * label_count + labels, takes, count, seed)
+    firsts = np.unique(takes, return_index=True)[1]
+    held = np.zeros((label_count, count))
+    np.add.at(held, (labels[firsts], fold_of[firsts]), 1)
+    if (held.max(axis=1) <= _MOST_SHARES * np.ceil(held.mean(axis=1))).all():
+        return fold_of
+    # Speaker by speaker, five labels of one take each would fall in a fold each. So go label by
+    # label, and shuffle the speakers for each, lest they line up with the folds instead.
+    turns = np.random.default_rng(seed).random((label_count, speaker_count)).argsort(axis=1)
+    return dealt(labels * speaker_count + turns[labels, speakers], takes, count, seed)
 
 
 def usual_labels(groups: Array, targets: Array) -> Array:
@@ -55,7 +76,7 @@ def inner_folds(speakers: Array, targets: Array, takes: Array, *, new_speakers: 
     elif new_speakers and len(names) > 1:
         fold_of = speaker_of % 3
     else:
-        fold_of = dealt(speaker_of * (targets.max() + 1) + targets, takes, 3)
+        fold_of = spread_takes(speaker_of, targets, takes, 3)
     # A fold teaches nothing unless it tests some label that it was trained on.
     return [
         fold

@@ -12,7 +12,7 @@ from vocablo.core.arrays import Array, coded
 from vocablo.core.settings import setting
 from vocablo.corpus.kinship import Columns, joined_by_copies, speaker_names, take_codes
 from vocablo.corpus.target import labels_belong_to_speakers
-from vocablo.training.dealing import Fold, dealt, folds_of, usual_labels
+from vocablo.training.dealing import Fold, dealt, folds_of, spread_takes, usual_labels
 from vocablo.training.protocols.base import NotMeasurable, Protocol, Tested
 
 _USUAL_FOLDS = 5
@@ -127,14 +127,17 @@ class SpeakerDependent(CrossValidation):
     folds: int = setting(_USUAL_FOLDS, "How many folds the takes are spread over.", low=2)
 
     def deal(self, columns: Columns, seed: int) -> list[Fold]:
-        speaker_of = np.unique(speaker_names(columns), return_inverse=True)[1]
+        speaker_of = self._speakers(columns)
         labels, label_of = np.unique(columns["label"], return_inverse=True)
         pairs = speaker_of * len(labels) + label_of
         takes = take_codes(columns)
         originals = pairs[np.unique(takes, return_index=True)[1]]
         if len(np.unique(originals)) == len(originals):
             raise NotMeasurable(self._no_repeats)
-        return folds_of(dealt(pairs, takes, self.folds, seed))
+        return folds_of(spread_takes(speaker_of, label_of, takes, self.folds, seed))
+
+    def _speakers(self, columns: Columns) -> Array:
+        return np.unique(speaker_names(columns), return_inverse=True)[1]
 
     def describe_folds(self, tested: Tested) -> str:
         return (
@@ -148,6 +151,9 @@ class RandomFolds(SpeakerDependent):
 
     name = "random_folds"
     _no_repeats = "there is only one recording of each label."
+
+    def _speakers(self, columns: Columns) -> Array:
+        return np.zeros(len(columns["label"]), np.int64)
 
     def describe_folds(self, tested: Tested) -> str:
         return "stratified by label, without regard to who spoke"
