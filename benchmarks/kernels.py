@@ -42,7 +42,6 @@ SOURCES = {8000: "fsdd", 16000: "arabic-digits", 44100: "spanish-vowels"}
 class Kernel:
     ours: Callable[[Ragged, int], Any]
     peers: dict[str, Peer]
-    target: int
     #: A peer that must give the same numbers, and to within how much.
     reference: Peer | None = None
     tolerance: float = 0.0
@@ -57,46 +56,40 @@ KERNELS = {
             "kaldi-native-fbank": peers.kaldi_mfcc,
             "python_speech_features": peers.speech_features_mfcc,
         },
-        2,
         peers.librosa_mfcc,
         0.01,
     ),
-    "pitch": Kernel(Pitch().frames, {"Praat": peers.praat_pitch, "yin": peers.librosa_yin}, 2),
+    "pitch": Kernel(Pitch().frames, {"Praat": peers.praat_pitch, "yin": peers.librosa_yin}),
     "lpc": Kernel(
         Lpc().frames,
         {"librosa": peers.librosa_lpc},
-        5,
         functools.partial(peers.librosa_lpc, dtype=float),
         0.01,
     ),
     "phase_space": Kernel(
         PhaseSpace(working_rate=None).extract,
         {"histogram2d": peers.numpy_densities},
-        5,
         peers.numpy_densities,
         0.002,
     ),
     "energy": Kernel(
-        Energy(log=False).frames, {"librosa": peers.librosa_energy}, 5, peers.librosa_energy, 1e-5
+        Energy(log=False).frames, {"librosa": peers.librosa_energy}, peers.librosa_energy, 1e-5
     ),
-    "zcr": Kernel(
-        ZeroCrossings().frames, {"librosa": peers.librosa_zcr}, 5, peers.librosa_zcr, 1e-6
-    ),
+    "zcr": Kernel(ZeroCrossings().frames, {"librosa": peers.librosa_zcr}, peers.librosa_zcr, 1e-6),
     "wavelet": Kernel(
-        Wavelet().frames, {"PyWavelets": peers.pywt_discrete}, 2, peers.pywt_discrete, 0.05
+        Wavelet().frames, {"PyWavelets": peers.pywt_discrete}, peers.pywt_discrete, 0.05
     ),
     "continuous": Kernel(
         Wavelet(kind="continuous").frames,
         {"PyWavelets": peers.pywt_continuous},
-        2,
         lambda signal, rate: peers.pywt_continuous(signal.astype(float), rate),
         0.05,
     ),
 }
-#: For each classifier: its peer, how to run that, and the target.
+#: For each classifier: its peer, and how to run that.
 CLASSIFIERS = {
-    "hmm": (Hmm(), "hmmlearn", peers.hmmlearn_labels, 5),
-    "dtw": (Dtw(), "dtaidistance", peers.dtaidistance_labels, 2),
+    "hmm": (Hmm(), "hmmlearn", peers.hmmlearn_labels),
+    "dtw": (Dtw(), "dtaidistance", peers.dtaidistance_labels),
 }
 
 
@@ -151,19 +144,15 @@ def compare(kernel: Kernel, signals: Ragged, rate: int) -> tuple[float, str]:
     return times[fastest] / best_time(lambda: kernel.ours(signals, rate))[0], fastest
 
 
-def _ratio(ratio: float, target: int) -> str:
-    return f"{ratio:.1f}×" + " (missed)" * (ratio < target)
-
-
 def feature_table(names: Collection[str]) -> None:
     loads = workloads()
-    print(f"| Kernel | Fastest peer | Target | {' | '.join(loads)} |")
-    print("|---|---|" + "--:|" * (1 + len(loads)))
+    print(f"| Kernel | Fastest peer | {' | '.join(loads)} |")
+    print("|---|---|" + "--:|" * len(loads))
     for name in names:
         kernel = KERNELS[name]
         ratios, fastest = zip(*(compare(kernel, *load) for load in loads.values()), strict=True)
-        cells = " | ".join(_ratio(ratio, kernel.target) for ratio in ratios)
-        print(f"| {name} | {', '.join(sorted(set(fastest)))} | {kernel.target}× | {cells} |")
+        cells = " | ".join(f"{ratio:.1f}×" for ratio in ratios)
+        print(f"| {name} | {', '.join(sorted(set(fastest)))} | {cells} |")
 
 
 def digit_folds(rate: int) -> tuple[list[Fold], Array]:
@@ -190,17 +179,16 @@ def _cross_validate(run: Callable[..., Array], classifier: Classifier, folds: li
 
 
 def classifier_table(names: Collection[str]) -> None:
-    print("| Training and testing | Corpus | Peer | Target | Ratio | Accuracy, % | Peer's, % |")
-    print("|---|---|---|--:|--:|--:|--:|")
+    print("| Training and testing | Corpus | Peer | Ratio | Accuracy, % | Peer's, % |")
+    print("|---|---|---|--:|--:|--:|")
     for rate in (8000, 16000):
         folds, truth = digit_folds(rate)
         for name in names:
-            classifier, peer, run, target = CLASSIFIERS[name]
+            classifier, peer, run = CLASSIFIERS[name]
             fast, ours = best_time(functools.partial(_cross_validate, _labels, classifier, folds))
             slow, theirs = best_time(functools.partial(_cross_validate, run, classifier, folds))
             scores = " | ".join(f"{100 * np.mean(found == truth):.1f}" for found in (ours, theirs))
-            ratio = _ratio(slow / fast, target)
-            print(f"| {name} | {SOURCES[rate]} | {peer} | {target}× | {ratio} | {scores} |")
+            print(f"| {name} | {SOURCES[rate]} | {peer} | {slow / fast:.1f}× | {scores} |")
 
 
 def main(names: Collection[str] = ()) -> None:

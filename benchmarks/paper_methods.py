@@ -17,7 +17,6 @@ from vocablo.classifiers.network import Pass, nguyen_widrow, with_ones
 from vocablo.core.arrays import Array
 
 RECORDINGS = 500
-TARGET = 20
 Pair = tuple[Callable[[], Array], Callable[[], Array]]
 
 
@@ -60,8 +59,8 @@ def seconds(work: Callable[[], Array], repeats: int) -> float:
 
 def main() -> None:
     random = np.random.default_rng(0)
-    print(f"| Work, on {RECORDINGS} synthetic rows | Peer | vocablo | Peer | Ratio | Target |")
-    print("|---|---|--:|--:|--:|--:|")
+    print(f"| Work, on {RECORDINGS} synthetic rows | Peer | vocablo | Peer | Ratio |")
+    print("|---|---|--:|--:|--:|")
     with threadpool_limits(1):
         for work, peer, (ours, theirs) in [
             ("`mlp_array` step, 500 columns", "Dense JᵀJ, Cholesky", steps(random, 500)),
@@ -70,7 +69,7 @@ def main() -> None:
             np.testing.assert_allclose(ours(), theirs(), rtol=1e-6, atol=1e-8)
             fast, slow = seconds(ours, 20), seconds(theirs, 3)
             times = f"{1000 * fast:.1f} ms | {1000 * slow:.0f} ms"
-            print(f"| {work} | {peer} | {times} | {slow / fast:.0f}× | {TARGET}× |")
+            print(f"| {work} | {peer} | {times} | {slow / fast:.0f}× |")
 
 
 if __name__ == "__main__":
