@@ -11,6 +11,7 @@ from vocablo.classifiers.base import Classifier, State
 from vocablo.core.arrays import Array
 from vocablo.core.plugins import imported, source_digest, typed
 from vocablo.core.settings import REQUIRED, SettingError, setting
+from vocablo.errors import VocabloError
 
 
 @dataclass(kw_only=True)
@@ -33,7 +34,11 @@ class External(Classifier):
 
     def learn(self, inputs: Array, targets: Array) -> State:
         estimator = self._estimator()
-        estimator.fit(inputs, targets)
+        # scikit-learn checks its parameters only now.
+        try:
+            estimator.fit(inputs, targets)
+        except (ValueError, TypeError) as error:
+            raise VocabloError(f"{self.path} could not be trained: {error}") from None
         holder = np.empty(1, object)
         holder[0] = estimator
         return {"estimator": holder, "classes": np.array(targets.max() + 1)}

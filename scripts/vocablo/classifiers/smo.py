@@ -1,7 +1,8 @@
 """The duels of a small RBF machine, all solved side by side.
 
 This is libsvm's method: sequential minimal optimisation, choosing its two rows by second-order
-gain. On a small corpus, importing scikit-learn takes longer than all the folds do.
+gain. Importing scikit-learn takes about a second in each job that needs it, which on a small
+corpus is longer than all the folds take.
 """
 
 import numpy as np

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,13 +38,13 @@ class Function(Family):
         values = self._call(probe, rate)
         if isinstance(values, dict):
             return list(map(str, values))
-        return [f"value_{number}" for number in range(np.size(values))]
+        return [f"value_{number}" for number in range(len(self._numbers(values, [])))]
 
     def extract(self, signals: Ragged, rate: int) -> Array:
-        rows = np.empty((len(signals), len(self.columns(rate))), np.float32)
+        columns = self.columns(rate)
+        rows = np.empty((len(signals), len(columns)), np.float32)
         for row, signal in zip(rows, signals, strict=True):
-            values = self._call(signal.copy(), rate)
-            numbers = np.ravel(list(values.values()) if isinstance(values, dict) else values)
+            numbers = self._numbers(self._call(signal.copy(), rate), columns)
             usable = np.count_nonzero(~np.isinf(numbers))
             if not len(numbers) == usable == len(row):
                 raise VocabloError(
@@ -56,6 +57,17 @@ class Function(Family):
     def describe(self, rate: int) -> str:
         given = ", ".join(f"{name}={value}" for name, value in self.parameters.items())
         return f"the output of the function {self.path}({given})"
+
+    def _numbers(self, values: Any, columns: list[str]) -> Array:
+        if isinstance(values, dict):
+            by_name = {str(name): value for name, value in values.items()}
+            if by_name.keys() != set(columns):
+                raise VocabloError(f"{self.path} has to return the same names for every signal.")
+            values = [by_name[name] for name in columns]
+        with suppress(TypeError, ValueError), np.errstate(over="ignore"):
+            if (numbers := np.ravel(values)).dtype.kind in "biuf":
+                return numbers.astype(np.float32)
+        raise VocabloError(f"{self.path} has to return real numbers, but gave {values!r:.100}.")
 
     def _call(self, signal: Array, rate: int) -> Any:
         try:
