@@ -59,6 +59,8 @@ def test_tables_and_page_give_the_errors_and_name_what_was_left_out(tmp_path):
     page = (tmp_path / "results/report/index.html").read_text()
     assert "<strong>44.4%</strong> word errors" in page
     assert page.count("<audio") == 3
+    tables = list((tmp_path / "results/report/tables").glob("*.tex"))
+    assert len(tables) == 4 and all("the model ``default''" in tex.read_text() for tex in tables)
     assert 'src="../../3%20%23.wav"' in page
     assert "&lt;b&gt; 1 1" in page
 

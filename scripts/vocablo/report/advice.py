@@ -12,16 +12,12 @@ from vocablo.report.details import confused_pairs
 from vocablo.report.learning import outlook
 from vocablo.report.room import Heard
 from vocablo.report.tables import percent
-from vocablo.report.wording import listed, quoted, speaker_word
+from vocablo.report.wording import RECORD_THE_ROOM, listed, quoted, speaker_word
 
 #: What to do, and the evidence for it.
 Advice = tuple[str, str]
 
-_BACKGROUND: Advice = (
-    "Record the room",
-    "Record half an hour of the place of use without the words, and list its folder under "
-    "“listening.background”. The listener then learns that sound, and is tested on it.",
-)
+_BACKGROUND: Advice = ("Record the room", RECORD_THE_ROOM)
 _IN_THE_FIELD: Advice = (
     "Test it where it will be used",
     "These figures hold for people, microphones and rooms like the corpus’s. Record a few people "

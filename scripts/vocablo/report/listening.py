@@ -15,7 +15,7 @@ from vocablo.recognition.listening.windows import STEP
 from vocablo.report.section import Section
 from vocablo.report.style import MUTED, new_figure
 from vocablo.report.tables import percent
-from vocablo.report.wording import listed, quoted
+from vocablo.report.wording import RECORD_THE_ROOM, listed, quoted, the_models
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,10 +31,14 @@ _ENOUGH_SPEAKERS, _SHORT_SECONDS, _EASILY_TRIGGERED = 10, 0.4, 1.5
 
 
 def add_listening(
-    section: Section, trials: Trials, description: dict[str, Any], measured: dict[str, Any]
+    section: Section,
+    trials: Trials,
+    description: dict[str, Any],
+    measured: dict[str, Any],
+    models: Sequence[str],
 ) -> None:
-    trials = trials.over(np.array(description["thresholds"]))
-    rates = hit_rates(trials)
+    """The scores of ``trials`` are over the thresholds. The ``models`` share the listener."""
+    rates, listener = hit_rates(trials), f"the listener of {the_models(models)}"
     section.text(
         "The listener, which vocablo spot and the exported model run, found "
         f"{percent(rates['quiet'].value)} of the words in "
@@ -45,19 +49,22 @@ def add_listening(
     )
     section.table(
         "listening-hits",
-        "Words that the listener reported under the right label, with 95% intervals.",
+        f"Words that {listener} reported under the right label, with 95% intervals.",
         ["Condition (synthetic)", "Hits"],
         [[CONDITIONS[name], rate] for name, rate in rates.items()],
         plotted=1,
     )
+    aim, last = measured["false_alarms_per_hour"], measured["alarms"][-1]
+    doubt = " The test is too short to confirm that rate, as the interval shows."
+    doubt *= last["low"] <= aim < last["high"]
     section.text(
-        f"The threshold aims at {measured['false_alarms_per_hour']:g} false alarms an hour. A few "
-        "minutes of sound cannot confirm so low a rate, as the interval shows. Synthetic sound "
-        "raises fewer alarms than real talk, so the threshold keeps a margin above it."
+        f"The threshold aims at {aim:g} false alarms an hour.{doubt} "
+        "Synthetic sound raises fewer alarms than real talk, so the threshold keeps a margin."
     )
     section.table(
         "listening-alarms",
-        "The listener’s false alarms in sound without the words, which set no threshold.",
+        f"False alarms of {listener}, in sound that has none of the words and was not used to "
+        "set the threshold.",
         ["Sound", "Minutes", "Alarms", "An hour", "95% interval"],
         [
             [
@@ -74,15 +81,17 @@ def add_listening(
     row.figure(
         "listening-trade-off",
         "A lower threshold gives more hits and more false alarms, here in: "
-        f"{_SOUNDS[measured['alarms'][-1]['sound']].lower()}. Dots mark the threshold in use.",
+        f"{_SOUNDS[last['sound']].lower()}. Dots mark the threshold in use.",
         _trade_off(trials),
     )
-    easy = _add_triggered(row, trials, description)
+    easy = _add_triggered(row, trials, description, listener)
     for advice in _advice(trials, description, easy):
         section.text(advice)
 
 
-def _add_triggered(section: Section, trials: Trials, description: dict[str, Any]) -> list[str]:
+def _add_triggered(
+    section: Section, trials: Trials, description: dict[str, Any], listener: str
+) -> list[str]:
     """Returns the words that are easily triggered."""
     labels, thresholds = description["labels"], np.array(description["thresholds"])
     raised = thresholds / thresholds.min()
@@ -91,7 +100,8 @@ def _add_triggered(section: Section, trials: Trials, description: dict[str, Any]
     seconds = np.array(description["durations"]) * STEP
     section.table(
         "listening-words",
-        "The listener’s most easily triggered words. Sound that resembles a word raises its "
+        f"The words that {listener} is likeliest to hear by mistake. "
+        "Sound that resembles a word raises its "
         "threshold, which costs hits. A near miss is other sound that reached half of it.",
         ["Word", "Seconds", "Threshold, over the lowest", "Near misses"],
         [[labels[k], f"{seconds[k]:.2f}", f"{raised[k]:.1f}", int(near[k])] for k in order],
@@ -110,14 +120,12 @@ def _advice(trials: Trials, description: dict[str, Any], easy: Sequence[str]) ->
     lengths = zip(description["labels"], description["durations"], strict=True)
     short = [label for label, frames in lengths if frames * STEP < _SHORT_SECONDS]
     if easy or short:
-        why = "Other sound resembles" if easy else "Short words turn up inside others, as may"
         named = listed(map(quoted, (easy or short)[:5]))
-        advice.append(f"{why} {named}. A longer word or a phrase would be safer.")
+        why = f"Short words, such as {named}, can be heard inside other words."
+        why = f"Other sound resembles {named}." if easy else why
+        advice.append(f"{why} A longer word or a phrase would be safer.")
     if not trials.hours[:, TUNING].any():
-        advice.append(
-            "Record half an hour of the place of use without the words, and list its folder under "
-            "listening.background. The listener then learns that sound, and is tested on it."
-        )
+        advice.append(RECORD_THE_ROOM)
     return advice
 
 

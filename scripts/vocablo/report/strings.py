@@ -11,6 +11,7 @@ from vocablo.evaluation.metrics import expected_calibration_error
 from vocablo.evaluation.word_errors import WordErrors
 from vocablo.report.section import Section
 from vocablo.report.tables import Share, percent
+from vocablo.report.wording import the_models
 
 _NO_WORD = "(no word)"
 _LISTED_STRINGS = 200
@@ -26,7 +27,7 @@ def rates_in_words(found: WordErrors) -> str:
     )
 
 
-def add_spliced(section: Section, found: WordErrors, held_out: str) -> None:
+def add_spliced(section: Section, found: WordErrors, held_out: str, models: Sequence[str]) -> None:
     """``held_out`` is "speakers", "groups" or "takes"."""
     whose = "of one speaker whom the model had not heard"
     if held_out != "speakers":
@@ -38,11 +39,11 @@ def add_spliced(section: Section, found: WordErrors, held_out: str) -> None:
         f"{whose}. People who say words in a row are quicker, and blend them. To measure that, "
         "record some strings and give their transcripts to vocablo score."
     )
-    add_rates(section, found)
-    add_confusions(section, found)
+    add_rates(section, found, models)
+    add_confusions(section, found, models)
 
 
-def add_rates(section: Section, found: WordErrors) -> None:
+def add_rates(section: Section, found: WordErrors, models: Sequence[str]) -> None:
     columns = {
         "Word errors": found.word_error_rate,
         "Strings wrong": found.string_error_rate,
@@ -52,7 +53,7 @@ def add_rates(section: Section, found: WordErrors) -> None:
         "Insertions": found.insertions,
     }
     caption = (
-        "Errors in the model’s transcripts of word strings. "
+        f"Errors of {the_models(models)} in strings of words. "
         "Word errors are the substitutions, deletions and insertions for each word said. "
         "A string is wrong if it has any. In brackets, 95% intervals."
     )
@@ -68,17 +69,17 @@ def add_confidence(section: Section, found: WordErrors) -> None:
     )
 
 
-def add_confusions(section: Section, found: WordErrors) -> None:
+def add_confusions(section: Section, found: WordErrors, models: Sequence[str]) -> None:
     if found.mistakes:
         rows = [
             (said or _NO_WORD, heard or _NO_WORD, count)
             for (said, heard), count in found.mistakes.most_common()
         ]
-        caption = "The model’s mistakes in word strings, the commonest first."
+        caption = f"Mistakes of {the_models(models)} in strings of words, the commonest first."
         section.table("string_confusions", caption, ["Said", "Heard", "Times"], rows, shown=12)
 
 
-def add_speakers(section: Section, found: WordErrors) -> None:
+def add_speakers(section: Section, found: WordErrors, models: Sequence[str]) -> None:
     names, codes = found.speakers
     words, errors = (np.bincount(codes, values) for values in (found.words, found.errors))
     rows = [
@@ -87,7 +88,7 @@ def add_speakers(section: Section, found: WordErrors) -> None:
     ]
     if len(rows) > 1:
         header = ["Speaker", "Words", "Errors", "Word errors"]
-        caption = "The model’s errors in word strings, by speaker, the hardest first."
+        caption = f"Errors of {the_models(models)} in strings of words, the hardest speaker first."
         section.table("string_speakers", caption, header, rows, shown=10)
 
 
@@ -97,11 +98,13 @@ def wrong_strings(found: WordErrors) -> list[int]:
     return wrong[np.argsort(-found.confidence[wrong], kind="stable")][:_LISTED_STRINGS].tolist()
 
 
-def add_wrong_strings(section: Section, found: WordErrors, names: Sequence[str]) -> None:
+def add_wrong_strings(
+    section: Section, found: WordErrors, names: Sequence[str], models: Sequence[str]
+) -> None:
     rows = []
     for place in wrong_strings(found):
         speaker, said, heard, confidence = found.attempts[place]
         rows.append((names[place], speaker, " ".join(said), " ".join(heard), Share(confidence)))
     header = ["Recording", "Speaker", "Said", "Heard", "Confidence"]
-    caption = "The word strings that the model got wrong, the most confident first."
+    caption = f"Strings of words that {the_models(models)} got wrong, the most confident first."
     section.table("wrong_strings", caption, header, rows, shown=25)

@@ -1,11 +1,15 @@
 """Phrases that several parts of the report use."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from vocablo.evaluation.result import Result
 from vocablo.report.style import shorten
 
+RECORD_THE_ROOM = (
+    "Record half an hour of the place of use without the words, and list its folder under "
+    "“listening.background”. The listener then learns that sound, and is tested on it."
+)
 #: A report leads with the first of these that was measured.
 _PROTOCOLS = {
     "saved_model": "This corpus",
@@ -31,8 +35,6 @@ def speaker_word(result: Result) -> str:
 
 def tested_on(result: Result) -> str:
     predictions = result.predictions
-    if result.protocol == "speaker_independent" and predictions.unconfirmed_speakers:
-        return _PROTOCOLS["held_out_groups"]
     if result.protocol == "speaker_independent" and predictions.shares_speakers:
         return "New groups"
     if result.protocol == "saved_model" and predictions.new_speakers:
@@ -65,7 +67,11 @@ def quoted(text: str) -> str:
 
 def whose(result: Result) -> str:
     """For a caption, which has to stand alone in a paper."""
-    return f"the model {quoted(result.model)} (test: {tested_on(result).lower()})"
+    return f"{the_models([result.model])} (test: {tested_on(result).lower()})"
+
+
+def the_models(names: Sequence[str]) -> str:
+    return f"the model{'s' * (len(names) > 1)} {listed(map(quoted, names))}"
 
 
 def listed(items: Iterable[str]) -> str:

@@ -90,7 +90,7 @@ class Transcripts:
                 detail=strings.rates_in_words(found),
                 cautions=cautions,
                 notes=[*notes, *self._listing.notes],
-                parts=self._parts(folder / "report", used, found, report),
+                parts=self._parts(folder / "report", name, used, found, report),
             )
             for place in ledgers(self._folders):
                 withdraw(self._folders, place)
@@ -140,20 +140,25 @@ class Transcripts:
         return [decode(path, start=item.start, end=item.end, coding=item.coding)]
 
     def _parts(
-        self, folder: Path, used: Sequence[Recording], found: WordErrors, report: ReportSettings
+        self,
+        folder: Path,
+        name: str,
+        used: Sequence[Recording],
+        found: WordErrors,
+        report: ReportSettings,
     ) -> dict[str, Section]:
         errors, mistakes = (Section(folder, title) for title in _PARTS.values())
-        strings.add_rates(errors, found)
+        strings.add_rates(errors, found, [name])
         strings.add_confidence(errors, found)
-        strings.add_speakers(errors, found)
+        strings.add_speakers(errors, found, [name])
         if wrong := strings.wrong_strings(found):
-            strings.add_confusions(mistakes, found)
+            strings.add_confusions(mistakes, found, [name])
             mistakes.heading("Strings to listen to")
             cards = [
                 self._card(used[k], found.attempts[k], report) for k in wrong[: report.examples]
             ]
             mistakes.add("cards", cards=cards)
-            strings.add_wrong_strings(mistakes, found, [item.id for item in used])
+            strings.add_wrong_strings(mistakes, found, [item.id for item in used], [name])
         else:
             mistakes.text("Every string was right.")
         return dict(zip(_PARTS, (errors, mistakes), strict=True))

@@ -1,14 +1,9 @@
 """The listener's figures as one table, with a row for each model and condition."""
 
-import json
-
-import numpy as np
-
 from vocablo.core.csvfile import write_csv
 from vocablo.evaluation.listening.figures import hit_rates
-from vocablo.evaluation.listening.trials import Trials
-from vocablo.recognition.listening.listener import DESCRIPTION, MEASURED
 from vocablo.workflow.stages.job import Job
+from vocablo.workflow.stages.tested_listener import TestedListener
 
 _HEADER = (
     *("model", "condition", "hit_rate", "false_alarms_per_hour", "n", "hit_low", "hit_high"),
@@ -17,15 +12,13 @@ _HEADER = (
 
 
 def run(job: Job) -> None:
-    rows, folder = [], job.input("listener")
-    if trials := Trials.load(job.inputs["trials"]):
-        description, measured = (
-            json.loads((folder / name).read_bytes()) for name in (DESCRIPTION, MEASURED)
-        )
+    rows = []
+    if tested := TestedListener.load(job):
+        trials, _, measured = tested
         # The user's own background, if there is any.
         alarms = measured["alarms"][-1]
         about = [*(alarms[key] for key in ("low", "high", "sound", "hours")), measured["held_out"]]
-        rates = hit_rates(trials.over(np.array(description["thresholds"])))
+        rates = hit_rates(trials)
         rows = [
             [model, condition, rate, alarms["per_hour"], len(trials.codes), low, high, *about]
             for model in job.spec["models"]
