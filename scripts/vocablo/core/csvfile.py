@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 _FORMULA = re.compile(r"\s*[=+\-@](?!\Z)|[\t\r]")
@@ -14,6 +14,13 @@ def as_text(cell: object) -> object:
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return f"'{cell}"
     return cell
+
+
+def free_name(name: str, prefix: str, taken: Collection[str]) -> str:
+    """A name for a column: ``name``, with ``prefix`` before it until it is not ``taken``."""
+    while name in taken:
+        name = prefix + name
+    return name
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

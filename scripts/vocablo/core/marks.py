@@ -8,7 +8,7 @@ from pathlib import Path
 Marks = Sequence[tuple[float, float, str]]
 
 #: Praat shows an empty interval as a pause, so refused speech needs some text.
-_REFUSED = "?"
+REFUSED = "?"
 
 
 def mark_names(recordings: Iterable[str]) -> dict[str, str]:
@@ -35,7 +35,7 @@ def write_textgrid(path: Path, marks: Marks, doubts: Marks = ()) -> None:
     """Doubts get a tier of points, which training does not read, and which may crowd."""
     from praatio import textgrid
 
-    entries = [(start, end, label or _REFUSED) for start, end, label in marks]
+    entries = [(start, end, label or REFUSED) for start, end, label in marks]
     length = max((end for _, end, _ in (*marks, *doubts)), default=0) or 1
     grid = textgrid.Textgrid()
     grid.addTier(textgrid.IntervalTier("words", entries, 0, length))
@@ -50,7 +50,7 @@ def write_textgrid(path: Path, marks: Marks, doubts: Marks = ()) -> None:
 
 def write_audacity(path: Path, marks: Marks) -> None:
     lines = (
-        f"{start:.6f}\t{end:.6f}\t{' '.join(label.split()) or _REFUSED}\n"
+        f"{start:.6f}\t{end:.6f}\t{' '.join(label.split()) or REFUSED}\n"
         for start, end, label in marks
     )
     path.write_text("".join(lines), "utf-8")

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from vocablo.core.csvfile import free_name
 from vocablo.corpus.folder import Folder
 from vocablo.corpus.listing import Recording
 from vocablo.corpus.table import clear_errors, names_files, read_tables
@@ -33,9 +34,7 @@ def complete_metadata(recordings: list[Recording], folder: Folder) -> None:
         for item in recordings:
             item.metadata["split"] = item.metadata.get("split", "").strip().lower()
     for name in sorted(names & _RESERVED):
-        free = f"corpus_{name}"
-        while free in names:
-            free += "_"
+        free = free_name(name, "corpus_", names)
         folder.notes.append(f"The corpus's own '{name}' is kept as the column '{free}'.")
         for item in recordings:
             if name in item.metadata:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
+from vocablo.core.csvfile import free_name
 from vocablo.core.settings import SettingError
 from vocablo.corpus.listing import Listing
 from vocablo.corpus.text import counted, some
@@ -47,9 +48,7 @@ def with_target(listing: Listing, target: str | None) -> tuple[Listing, bool]:
             "target",
             f"the corpus has no metadata column '{target}'. {suggest(target, columns | {WORD})}",
         )
-    word = WORD
-    while word in columns:
-        word = f"corpus_{word}"
+    word = free_name(WORD, "corpus_", columns)
     kept = [
         item._replace(label=value, metadata=item.metadata | {word: item.label})
         for item in recordings

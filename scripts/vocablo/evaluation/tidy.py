@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vocablo.core.arrays import Array
-from vocablo.core.csvfile import write_csv
+from vocablo.core.csvfile import free_name, write_csv
 from vocablo.corpus.kinship import SAME_SPEAKER, SAME_TAKE, Columns
 from vocablo.evaluation.decisions import Decisions
 from vocablo.evaluation.metrics import accuracy, balanced_accuracy
@@ -65,10 +65,7 @@ def joined(own: list[str], metadata: Sequence[str]) -> list[str]:
     """A metadata column with the name of one of the table's own moves aside."""
     header = list(own)
     for name in metadata:
-        free = name
-        while free in header or (free != name and free in metadata):
-            free = f"corpus_{free}"
-        header.append(free)
+        header.append(free_name(name, "corpus_", {*header, *metadata}) if name in own else name)
     return header
 
 

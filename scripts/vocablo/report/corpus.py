@@ -60,7 +60,7 @@ def add_corpus(section: Section, corpus: Corpus, recordings: Recordings) -> None
             fold.add("lines", lines=problem["examples"])
     data = recordings.data
     pairs = np.unique(data.speaker_codes * len(data.labels) + data.targets)
-    voices = np.bincount(pairs % len(data.labels)).tolist() if data.speakers[0] else None
+    voices = np.bincount(pairs % len(data.labels)).tolist() if data.names_speakers else None
     section.fold("Recordings of each label", corpus.size).table(
         "corpus_labels",
         "The corpus’s usable recordings, by label.",

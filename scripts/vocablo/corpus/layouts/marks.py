@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from vocablo.core.marks import REFUSED
 from vocablo.corpus.folder import Folder
 from vocablo.corpus.layouts.pattern import read_pattern
 from vocablo.corpus.layouts.textgrid import Mark
@@ -22,8 +23,6 @@ AUDACITY_ENDINGS = ("_labels.txt", "-labels.txt", ".labels.txt", " labels.txt", 
 #: What aligners write between words.
 _PAUSES = {"sil", "sp", "<sil>", "<eps>", "<p:>"}
 _WORD_TIERS = ("words", "word", "palabras", "palabra", "labels", "label")
-#: What ``vocablo spot`` writes for speech that is none of a model's words.
-_REFUSED = "?"
 _ABOUT_THE_CORPUS = re.compile(r"(.*/)?(readme|licen[cs]e|credits|notes)[^/]*", re.I)
 #: A mark that starts this little before its file does has only been rounded.
 _EARLY_SECONDS = 0.1
@@ -82,7 +81,7 @@ def _read(
     spare = [path for path in folder.files if path.lower().endswith(endings) and path not in taken]
     if spare := [path for path in spare if not _ABOUT_THE_CORPUS.fullmatch(path)]:
         folder.notes.append(f"Not read, since they label no recording: {some(spare, 3)}.")
-    no_words = {*_PAUSES, _REFUSED}.difference(folder.settings.keep_labels, folder.settings.rename)
+    no_words = {*_PAUSES, REFUSED}.difference(folder.settings.keep_labels, folder.settings.rename)
     words = []
     skipped: Counter[str] = Counter()
     for whole in recordings:
@@ -96,9 +95,9 @@ def _read(
                 skipped[mark[2]] += 1
             else:
                 words.append(_word(whole, *mark))
-    if count := skipped.pop(_REFUSED, 0):
+    if count := skipped.pop(REFUSED, 0):
         folder.notes.append(
-            f"Left out {counted(count, 'part')} marked '{_REFUSED}', which is no known word."
+            f"Left out {counted(count, 'part')} marked '{REFUSED}', which is no known word."
         )
     if count := skipped.total():
         folder.notes.append(f"Left out {counted(count, 'pause')} marked {some(sorted(skipped))}.")

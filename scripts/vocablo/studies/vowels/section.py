@@ -124,7 +124,6 @@ def _commonest(values: Array, count: int) -> list[str]:
 
 def _means(study: VowelStudy, rows: Array) -> list[list[object]]:
     labels, records = study.columns["label"][rows], study.records[rows]
-    durations = 1000 * (records["end"] - records["start"])
-    numbers = np.column_stack([durations, records["track"][:, MIDDLE]])
+    numbers = np.column_stack([1000 * study.durations[rows], records["track"][:, MIDDLE]])
     groups = ((label, numbers[labels == label]) for label in sorted(set(labels)))
     return [[label, len(own), *own.mean(axis=0).round(1).tolist()] for label, own in groups]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from vocablo.core.arrays import Array
-from vocablo.core.csvfile import as_text
+from vocablo.core.csvfile import as_text, free_name
 from vocablo.studies.vowels.measure import MIDDLE, PROPORTIONS
 from vocablo.studies.vowels.scales import SCALES
 from vocablo.studies.vowels.study import VowelStudy
@@ -46,17 +46,11 @@ def write_tables(folder: Path, study: VowelStudy) -> None:
     keys = {name: text.pop(name) for name in _KEYS}
     metadata: dict[str, Array] = {}
     for name, cells in text.items():
-        metadata[_free_name(name, ours, {*text, *metadata})] = cells
+        # A column such as `time` must not replace the measurement.
+        free = free_name(name, "metadata_", {*ours, *text, *metadata}) if name in ours else name
+        metadata[str(as_text(free))] = cells
     _write(folder / "measurements.csv", keys | measurements | metadata, 1)
     _write(folder / "tracks.csv", keys | places | values | flag | metadata, len(PROPORTIONS))
-
-
-def _free_name(name: str, ours: set[str], theirs: set[str]) -> str:
-    """A metadata column such as ``time`` must not replace the measurement."""
-    free = name
-    while free in ours or (free != name and free in theirs):
-        free = f"metadata_{free}"
-    return str(as_text(free))
 
 
 def _write(path: Path, columns: dict[str, Array], points: int) -> None:
