@@ -158,6 +158,18 @@ def test_score_takes_one_label_and_calls_no_guessed_speaker_new(trained, tmp_pat
     assert "may have heard these voices" in row.note and not re.search(CLAIM, page(project))
 
 
+def test_a_scores_methods_leave_out_the_studies_that_it_did_not_run(trained, tmp_path):
+    studies = {
+        "grid": {"model": "mfcc_svm", "vary": {"pca": [5, 10]}},
+        "conditions": [{"noise_db": 10}],
+        "report": {"analyses": ["vowels"]},
+    }
+    corpus, model = write_corpus(tmp_path / "corpus", ["x"]), trained.results / "models" / "quick"
+    project = Project(tmp_path, corpus, saved_model=str(model), **studies).compute(figures=True)
+    methods = (project.results / "report" / "methods.tex").read_text()
+    assert "saved model" in methods and not re.search("grid|altered|vowel", methods)
+
+
 def test_a_model_of_format_1_claims_only_what_it_knows(tmp_path):
     model = ROOT / "tests" / "fixtures" / "model-format-1"
     label = load_model(model).labels[0]

@@ -80,3 +80,15 @@ def test_a_model_is_evaluated_on_the_table_as_it_now_is(tmp_path):
     assert project.compute().accuracy("own") < 0.6
     with pytest.raises(VocabloError, match="evaluated, but not saved"):
         vocablo.load(project.results / "models" / "own")
+
+
+def test_the_target_cannot_be_among_the_features(tmp_path):
+    corpus = write_corpus(tmp_path / "corpus", takes=2) | {"pattern": "{speaker}/{label}_{ill}.wav"}
+    OWN.assign(Ill=[0, 1, 0]).to_csv(tmp_path / "own.csv")
+    settings = {"path": str(tmp_path / "own.csv")}
+    model = {"name": "own", "features": [{"table": settings}], "classifier": "lda"}
+    project = Project(tmp_path, corpus, models=[model], target="ill")
+    with pytest.raises(VocabloError, match=r"'Ill' of .* is the target"):
+        project.plan()
+    settings["use"] = ["x"]
+    assert "models/own" in project.plan().places

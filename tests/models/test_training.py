@@ -117,3 +117,25 @@ def test_own_methods_are_evaluated_and_say_that_they_are_not_saved(tmp_path):
         vocablo.load(project.results / "models" / "own")
     source.write_text(source.read_text().replace("np.diff(part > 0).mean()", "np.inf"))
     assert "has to return 3 finite numbers" in project.run(status=None).stderr
+
+
+def test_without_speakers_the_folds_keep_their_count_and_their_groups(tmp_path):
+    corpus = write_corpus(tmp_path / "corpus") | {"pattern": "{session}/{label}_{take}.wav"}
+    protocols = [{"speaker_independent": {"group_by": "session"}}, {"random_folds": {"folds": 3}}]
+    project = Project(tmp_path, corpus, protocols=protocols).compute(figures=True)
+    table = project.predictions()
+    assert table.groupby("protocol").fold.nunique().to_dict() == {
+        "held_out_groups": 4,
+        "random_folds": 3,
+    }
+    grouped = table[table.protocol == "held_out_groups"]
+    assert set(grouped.path.str.split("/").str[0].groupby(grouped.fold).nunique()) == {1}
+    page = (project.results / "report" / "index.html").read_text("utf-8")
+    assert "of held-out recordings" in page
+    assert "New speakers" not in page and "remove corpus.unconfirmed_speakers" not in page
+
+
+def test_some_label_has_to_be_a_word(tmp_path):
+    corpus = write_corpus(tmp_path / "corpus", labels=["up", "down"], takes=1)
+    with pytest.raises(VocabloError, match="other_labels: lists every label"):
+        Project(tmp_path, corpus, refusal={"other_labels": ["up", "down"]}).plan()

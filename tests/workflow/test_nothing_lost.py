@@ -4,12 +4,17 @@ import errno
 import fcntl
 import json
 import shutil
+from argparse import Namespace
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from support.voices import write_corpus
 from support.workflow import Project, command
+from vocablo.cli import clean
 from vocablo.errors import VocabloError
+from vocablo.workflow import corpus_jobs
 from vocablo.workflow.config import Experiment
 from vocablo.workflow.folders import Folders
 from vocablo.workflow.pipeline import conda_digest, plan_experiment
@@ -112,6 +117,20 @@ def test_clean_keeps_the_work_of_analyses(project):
     command("clean", project.write(), cwd=project.folder)
     assert len(list(project.results.glob("cache/analysis/*"))) == 1
     assert len(list(project.results.glob("cache/evaluate/*"))) == 2
+
+
+def test_clean_scans_a_corpus_once(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    monkeypatch.setattr(corpus_jobs, "scan", scan := Mock(wraps=corpus_jobs.scan))
+    clean.run(Namespace(configs=[Path(project.write())]))
+    assert scan.call_count == 1
+
+
+@pytest.mark.parametrize("arguments", [("export", "out"), ("try",), ("predict", "a.wav")])
+def test_every_command_that_takes_a_model_says_that_it_is_old(tmp_path, arguments):
+    (tmp_path / "OUT-OF-DATE.txt").write_text("It is old.\n")
+    done = command(arguments[0], tmp_path, *arguments[1:], status=2)
+    assert done.stderr.startswith("Note: It is old.\nError:")
 
 
 def test_under_conda_keys_follow_its_libraries_and_not_the_hosts(project, monkeypatch):

@@ -15,7 +15,6 @@ from vocablo.audio.formats import is_audio
 from vocablo.core.csvfile import as_text
 from vocablo.corpus.walk import walk
 from vocablo.recognition.recogniser import Recogniser
-from vocablo.recognition.staleness import OLD_MARK
 
 
 def add_shared_arguments(parser: ArgumentParser, audio_help: str) -> None:
@@ -31,15 +30,8 @@ def add_shared_arguments(parser: ArgumentParser, audio_help: str) -> None:
     parser.add_argument("--json", action="store_true", help="one JSON object a line, not CSV")
 
 
-def load_with_notice(folder: str | Path) -> Recogniser:
-    recogniser = Recogniser(folder)
-    if (mark := Path(folder, OLD_MARK)).is_file():
-        print(f"Note: {mark.read_text('utf-8', 'replace').strip()}", file=sys.stderr)
-    return recogniser
-
-
 def open_model(arguments: Namespace) -> Recogniser:
-    recogniser = load_with_notice(arguments.model)
+    recogniser = Recogniser(arguments.model)
     if arguments.refusal is not None:
         recogniser.refusal = arguments.refusal
     return recogniser

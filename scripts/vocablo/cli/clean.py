@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from vocablo.core.configfile import read_yaml
+from vocablo.corpus.listing import Listing
 from vocablo.workflow.config import Experiment, results_folder
 from vocablo.workflow.folders import Folders
 from vocablo.workflow.pipeline import conda_digest, plan_experiment, with_analyses
@@ -22,10 +23,10 @@ def run(arguments: Namespace) -> int:
     needed: dict[Path, set[str]] = defaultdict(set)
     for path in arguments.configs:
         raw = read_yaml(path)
-        folders = Folders(results_folder(raw))
+        folders, listings = Folders(results_folder(raw)), dict[str, Listing]()
         # The config may also have been run with the target `analyses`, or under conda.
         for config, environment in product((raw, with_analyses(raw)), ("", conda_digest())):
-            plan = Plan(folders, environment)
+            plan = Plan(folders, environment, listings)
             plan_experiment(plan, Experiment.read(config))
             needed[folders.results.resolve()].update(plan.jobs)
     for results, keys in needed.items():

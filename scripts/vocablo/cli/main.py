@@ -5,10 +5,12 @@ import contextlib
 import importlib
 import os
 import sys
+from pathlib import Path
 
 from vocablo import __version__
 from vocablo.core.garbage import collect_rarely
 from vocablo.errors import VocabloError
+from vocablo.recognition.staleness import OLD_MARK
 
 COMMANDS = {
     "init": "look at a corpus and write vocablo.yaml for it",
@@ -51,6 +53,8 @@ def main() -> None:
     arguments = parser.parse_args()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
+        if "model" in arguments and (mark := Path(arguments.model, OLD_MARK)).is_file():
+            print(f"Note: {mark.read_text('utf-8', 'replace').strip()}", file=sys.stderr)
         status = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from vocablo.cli.answers import load_with_notice
 from vocablo.cli.transcribe import add_grammar_arguments
 from vocablo.core.configfile import read_yaml
 from vocablo.core.settings import parse
+from vocablo.recognition.recogniser import Recogniser
 from vocablo.recognition.strings.transcriber import Transcriber
 from vocablo.report.strings import rates_in_words
 from vocablo.workflow.config import Config
@@ -38,7 +38,7 @@ def score_strings(
     config = parse(Config, raw)
     if not (config.corpus.manifest or config.corpus.layout) or config.corpus.download:
         return False
-    recogniser = load_with_notice(model)
+    recogniser = Recogniser(model)
     corpus = Transcripts(config.corpus, recogniser.labels, results)
     if not (is_table(given) or corpus.has_strings):
         return False

@@ -15,11 +15,12 @@ from threading import Event
 
 from vocablo.audio.decode import Sound
 from vocablo.audio.given import as_blocks
-from vocablo.cli.answers import Output, load_with_notice
+from vocablo.cli.answers import Output
 from vocablo.cli.streams import AUDIO_HELP, MarkFiles, add_stream_arguments, source
 from vocablo.corpus.text import nfc, read_lines
 from vocablo.errors import UnusableAudio, VocabloError
 from vocablo.recognition.answers import Doubt, Transcript, Word
+from vocablo.recognition.recogniser import Recogniser
 from vocablo.recognition.strings.sitting import cut_at_pauses
 from vocablo.recognition.strings.transcriber import Transcriber
 
@@ -95,7 +96,7 @@ def _task(arguments: Namespace) -> tuple[list[str], Callable[[Iterable[Sound]], 
     if not arguments.audio:
         raise VocabloError("Give a model and the audio, or the audio and its --list of words.")
     return arguments.audio, Transcriber(
-        load_with_notice(arguments.model).listener,
+        Recogniser(arguments.model).listener,
         grammar=arguments.grammar,
         count=arguments.count,
         words=listed,

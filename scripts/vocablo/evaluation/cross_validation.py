@@ -151,10 +151,10 @@ def _notes(
 ) -> list[str]:
     notes = []
     if predictions.unconfirmed_speakers:
+        fix = " If each is a different person, remove corpus.unconfirmed_speakers from the config."
         notes.append(
             "Nobody has confirmed that the groups are different people. They may be one person's "
-            "sessions, so this figure may hold for nobody else. If each is a different person, "
-            "remove corpus.unconfirmed_speakers from the config."
+            "sessions, so this figure may hold for nobody else." + fix * data.unconfirmed_speakers
         )
     elif protocol.new_speakers and predictions.shares_speakers:
         notes.append(
@@ -174,10 +174,10 @@ def _notes(
     unseen = sum(len(fold.test) - _on_both_sides(data.targets, fold) for fold in folds)
     if unseen:
         notes.append(
-            f"{unseen} test recordings have a label that their fold never trained on, and count "
-            "as errors."
+            f"Counted as errors: {counted(unseen, 'test recording')} with a label that the fold "
+            "never trained on."
         )
     unused = len(data) - len(folds[0].train) - len(folds[0].test)
     if unused and isinstance(protocol, GivenSplit):
-        notes.append(f"{unused} recordings are marked neither train nor test, and were not used.")
+        notes.append(f"Not used: {counted(unused, 'recording')} marked neither train nor test.")
     return notes

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
 
 from vocablo.core.settings import parse
 from vocablo.features import FAMILIES
+from vocablo.features.formants import Formants
 from vocablo.report.methods_models import described, family_text
 from vocablo.report.wording import listed, quoted
 from vocablo.training.conditions import read_conditions
@@ -25,7 +27,7 @@ def extras(record: Settings) -> Iterator[str]:
     if tables := [family_text(families[n], rate) for n in config["extract"] if n in families]:
         yield f"Tables were made of {'; and of '.join(tables)}."
     if "vowels" in config["report"]["analyses"] and "formants" in families:
-        measured = parse(FAMILIES["formants"], config["features"]["formants"] | {"count": 3})
+        measured = replace(cast(Formants, families["formants"]), count=3)
         yield (
             f"The vowel study measured {described(measured, rate)}. Each value is the median of "
             "three frames, at every tenth of the duration."

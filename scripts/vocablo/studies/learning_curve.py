@@ -16,7 +16,7 @@ from vocablo.report.learning import add_curve
 from vocablo.report.section import Section
 from vocablo.studies.base import MAIN, Analysis
 from vocablo.training.dataset import Dataset
-from vocablo.training.protocols import RandomFolds, SpeakerDependent, SpeakerIndependent
+from vocablo.training.protocols import SpeakerDependent, SpeakerIndependent, as_corpus_allows
 from vocablo.training.spec import ModelSpec, Variant
 
 _HALVINGS = 6
@@ -35,8 +35,11 @@ class LearningCurve(Analysis):
 
     def run(self, corpora: Mapping[str, Dataset], folder: Path, threads: int) -> None:
         section, data = Section(folder, f"Learning curve of {self.name}", "Next"), corpora[MAIN]
-        alone = SpeakerDependent() if data.names_speakers else RandomFolds()
-        protocol = SpeakerIndependent() if data.speaker_codes.any() else alone
+        protocol = as_corpus_allows(
+            SpeakerIndependent() if data.speaker_codes.any() else SpeakerDependent(),
+            named=data.names_speakers,
+            unconfirmed=data.unconfirmed_speakers,
+        )
         predictions = evaluate(self.model, data, protocol, threads=threads)
         result = Result(self.name, protocol.name, predictions, data.columns)
         if predictions.not_measurable:

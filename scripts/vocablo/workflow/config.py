@@ -121,6 +121,8 @@ class Experiment:
     notes: list[str]
     grid: Grid | None
     conditions: list[Condition]
+    #: What the vowel study measures with, if there is one.
+    formants: Family | None
 
     @classmethod
     def read(cls, raw: Mapping[str, Any]) -> Experiment:
@@ -134,12 +136,12 @@ class Experiment:
         models = reader.read_all(config.models)
         used = {name: family(name) for name in sorted({*reader.plain_families, *config.extract})}
         grid = Grid.read(config.grid, reader, config.signals, models) if config.grid else None
-        studied = [*reader.plain_families, *["formants"] * ("vowels" in config.report.analyses)]
+        formants = family("formants") if "vowels" in config.report.analyses else None
         notes = [
             f"features.{name} has no effect: no model names {name} without settings of its own. "
             "List it under `extract` to get its table."
             for name in configured
-            if name not in (*used, *studied) and not config.papers
+            if name not in (*used, formants and formants.name) and not config.papers
         ]
         # A family with open settings has no single table: each fold settles them for itself.
         settled = {
@@ -147,13 +149,13 @@ class Experiment:
             for name, item in used.items()
             if not (isinstance(item, Adaptive) and item.evidence())
         }
-        return cls(config, models, settled, notes, grid, read_conditions(config.conditions))
+        return cls(
+            config, models, settled, notes, grid, read_conditions(config.conditions), formants
+        )
 
     def resolved(self) -> dict[str, Any]:
         """Every setting that the results depend on, as plain data."""
         data: dict[str, Any] = dump(self.config)
         del data["results"], data["batch"]
-        families = dict(self.families)
-        if "vowels" in self.config.report.analyses:
-            families["formants"] = parse(FAMILIES["formants"], self.config.features.get("formants"))
+        families = self.families | ({"formants": self.formants} if self.formants else {})
         return data | {"features": {n: f.to_config()[n] for n, f in families.items()}}

@@ -42,12 +42,15 @@ class CorpusJobs:
     ) -> None:
         self.plan, self.root, self.synthetic = plan, corpus.root, corpus.synthetic
         self.settings = signal_settings or config.signals
+        if repr(corpus) not in plan.listings:
+            plan.listings[repr(corpus)] = scan(corpus, plan.folders.results)
         #: Labelled by what was said. Signals and features follow it, so every target shares them.
-        self.words = scan(corpus, plan.folders.results)
+        self.words = plan.listings[repr(corpus)]
+        self.target = config.target
         self.listing, self.labels_are_said = with_target(self.words, config.target)
         self.labels = {item.label for item in self.listing.recordings}
         self.speakers = {item.speaker for item in self.listing.recordings}
-        self._unconfirmed_speakers = corpus.unconfirmed_speakers
+        self.unconfirmed_speakers = corpus.unconfirmed_speakers
         recordings = self.words.recordings
         self.size = len(recordings)
         self.has_speakers = any(item.speaker != NO_SPEAKER for item in recordings)
@@ -66,7 +69,7 @@ class CorpusJobs:
             {
                 "recordings": listing.recordings,
                 "rejected": listing.rejected,
-                "unconfirmed_speakers": self._unconfirmed_speakers,
+                "unconfirmed_speakers": self.unconfirmed_speakers,
             },
             {"signals": self.signals},
             cost=self.cost(),

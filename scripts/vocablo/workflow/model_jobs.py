@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from vocablo.core.settings import dump
 from vocablo.errors import VocabloError
+from vocablo.features.ready_made import ReadyMade
 from vocablo.recognition.refusal import RefusalSettings
 from vocablo.training.protocols import Protocol
 from vocablo.training.spec import MemberSpec, ModelSpec, signals_role
@@ -25,6 +26,7 @@ class ModelJobs:
                 f"The model {name} normalises by speaker, and the corpus does not say who spoke. "
                 "Name the speakers, or leave out normalise_by_speaker."
             )
+        _check_target_is_hidden(corpus, spec)
         self.corpus, self.plan, self.name, self.spec = corpus, corpus.plan, name, spec
         self._size = Size.of(corpus)
 
@@ -95,3 +97,13 @@ class ModelJobs:
     def _cost(self, members: list[MemberSpec], folds: int) -> Cost:
         cost = fitting_cost(members, len(self.spec.members), self._size, folds)
         return self.corpus.cost(cost.data_mb, cost.seconds, cost.threads)
+
+
+def _check_target_is_hidden(corpus: CorpusJobs, spec: ModelSpec) -> None:
+    for table in (part for part in spec.parts if corpus.target and isinstance(part, ReadyMade)):
+        for column in table.columns(corpus.rate):
+            if column.lower() == str(corpus.target).lower():
+                raise VocabloError(
+                    f"The column '{column}' of {table.path} is the target, so a model would be "
+                    "told its answers. List the other columns under the table's `use`."
+                )

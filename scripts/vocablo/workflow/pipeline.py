@@ -87,7 +87,7 @@ def _plan_training(plan: Plan, experiment: Experiment) -> None:
             *listening.sections(),
             *grid_jobs(experiment, corpus, protocols),
             *condition_jobs(experiment, corpus, protocols),
-            *vowel_jobs(config, corpus),
+            *vowel_jobs(experiment, corpus),
             *analysis_jobs(experiment, corpus),
         ],
     }
@@ -126,7 +126,11 @@ def _plan_scoring(plan: Plan, experiment: Experiment, folder: Path) -> None:
         cost=corpus.cost(100),
     )
     facts = {key: description[key] for key in ("name", "labels", "corpus", "accuracy")}
-    experiment = dataclasses.replace(experiment, models={}, families={})
+    # The methods text describes whatever these hold.
+    scored = dataclasses.replace(config, grid=None, conditions=())
+    experiment = dataclasses.replace(
+        experiment, config=scored, models={}, families={}, formants=None
+    )
     report_jobs(experiment, corpus, {(description["name"], "saved_model"): score}, {}, facts)
 
 
@@ -137,3 +141,7 @@ def _check_other_labels(config: Config, corpus: CorpusJobs) -> None:
                 "refusal.other_labels",
                 f"no recording is labelled '{label}'. {suggest(label, corpus.labels)}",
             )
+    if corpus.labels <= set(config.refusal.other_labels):
+        raise SettingError(
+            "refusal.other_labels", "lists every label, which leaves no word to recognise."
+        )

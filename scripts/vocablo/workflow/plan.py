@@ -15,7 +15,7 @@ from vocablo.workflow.costs import Cost
 from vocablo.workflow.folders import Folders
 
 if TYPE_CHECKING:
-    from vocablo.corpus.listing import Recording
+    from vocablo.corpus.listing import Listing, Recording
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,12 @@ Inputs = Mapping[str, Sequence[PlannedJob]]
 
 
 class Plan:
-    def __init__(self, folders: Folders, environment: str = "") -> None:
+    def __init__(
+        self, folders: Folders, environment: str = "", listings: dict[str, Listing] | None = None
+    ) -> None:
         """``environment`` names the jobs' libraries, if they are not this process's."""
+        #: Each corpus as it was scanned, by its settings. Plans for one folder can share these.
+        self.listings = {} if listings is None else listings
         self.folders, self.environment = folders, environment
         #: By key, each after its inputs.
         self.jobs: dict[str, PlannedJob] = {}

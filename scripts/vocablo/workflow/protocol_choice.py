@@ -10,14 +10,12 @@ from vocablo.corpus.metadata import SPLIT_VALUES
 from vocablo.corpus.namesakes import namesakes
 from vocablo.errors import VocabloError, suggest
 from vocablo.training.protocols import (
-    CrossValidation,
     GivenSplit,
-    HeldOutGroups,
     Protocol,
-    RandomFolds,
     SpeakerDependent,
     SpeakerIndependent,
     Transfer,
+    as_corpus_allows,
 )
 from vocablo.workflow.config import Config
 from vocablo.workflow.corpus_jobs import CorpusJobs
@@ -50,11 +48,8 @@ def usable_protocols(config: Config, corpus: CorpusJobs) -> list[Protocol]:
                 "protocols.speaker_independent.group_by",
                 f"no column '{protocol.group_by}'. {suggest(protocol.group_by, columns)}",
             )
-        elif isinstance(protocol, CrossValidation) and not corpus.has_speakers:
-            protocol = RandomFolds(repeats=protocol.repeats, seed=protocol.seed)
-        elif isinstance(protocol, SpeakerIndependent) and config.corpus.unconfirmed_speakers:
-            protocol = HeldOutGroups(**vars(protocol))
-        protocols.setdefault(protocol.name, protocol)
+        usable = _allowed(protocol, corpus)
+        protocols.setdefault(usable.name, usable)
     return list(protocols.values())
 
 
@@ -80,10 +75,16 @@ def _check_groups(protocol: Transfer, recordings: Sequence[Recording], columns: 
 def calibration_protocol(protocols: list[Protocol], corpus: CorpusJobs) -> Protocol:
     """A saved model is for new speakers, whichever protocols the report shows."""
     if len(set(namesakes(corpus.speakers).values())) == 1:
-        return SpeakerDependent() if corpus.has_speakers else RandomFolds()
+        return _allowed(SpeakerDependent(), corpus)
     by_speaker = (
         item
         for item in protocols
         if isinstance(item, SpeakerIndependent) and item.group_by == "speaker"
     )
-    return next(by_speaker, SpeakerIndependent())
+    return next(by_speaker, _allowed(SpeakerIndependent(), corpus))
+
+
+def _allowed(protocol: Protocol, corpus: CorpusJobs) -> Protocol:
+    return as_corpus_allows(
+        protocol, named=corpus.has_speakers, unconfirmed=corpus.unconfirmed_speakers
+    )

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from vocablo.core.settings import SettingError, dump, parse
+from vocablo.core.settings import SettingError, dump
 from vocablo.errors import suggest
-from vocablo.features import FAMILIES
-from vocablo.workflow.config import Config
+from vocablo.workflow.config import Config, Experiment
 from vocablo.workflow.corpus_jobs import CorpusJobs
 from vocablo.workflow.plan import PlannedJob
 
 _MB_PER_VOWEL = 0.004
 
 
-def vowel_jobs(config: Config, corpus: CorpusJobs) -> list[PlannedJob]:
+def vowel_jobs(experiment: Experiment, corpus: CorpusJobs) -> list[PlannedJob]:
     """Publishes the study's tables and gives its section, if the config asks for them."""
-    if "vowels" not in config.report.analyses:
+    if not experiment.formants:
         return []
+    config, plan, family = experiment.config, corpus.plan, dump(experiment.formants)
     _check_columns(config, corpus)
-    formants = parse(FAMILIES["formants"], config.features.get("formants"), "features.formants")
-    plan, family = corpus.plan, dump(formants)
     measured = [
         plan.add(
             "measure_vowels",

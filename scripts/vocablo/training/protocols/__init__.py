@@ -9,6 +9,7 @@ from vocablo.training.protocols.cross_validation import (
     RandomFolds,
     SpeakerDependent,
     SpeakerIndependent,
+    as_corpus_allows,
 )
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "SpeakerIndependent",
     "Tested",
     "Transfer",
+    "as_corpus_allows",
 ]
 
 PROTOCOLS: dict[str, type[Protocol]] = {

@@ -111,7 +111,7 @@ class SpeakerIndependent(CrossValidation):
 
 @dataclass(kw_only=True)
 class HeldOutGroups(SpeakerIndependent):
-    """The same folds, for a corpus whose speakers are a guess."""
+    """The same folds, where the groups are not known to be different people."""
 
     name = "held_out_groups"
 
@@ -157,3 +157,15 @@ class RandomFolds(SpeakerDependent):
 
     def describe_folds(self, tested: Tested) -> str:
         return "stratified by label, without regard to who spoke"
+
+
+def as_corpus_allows(protocol: Protocol, *, named: bool, unconfirmed: bool) -> Protocol:
+    """What stands in for ``protocol`` where speakers are not ``named``, or are a guess."""
+    if isinstance(protocol, SpeakerIndependent):
+        only_groups = unconfirmed if named else protocol.group_by != "speaker"
+        if only_groups:
+            return HeldOutGroups(**vars(protocol))
+    if named or not isinstance(protocol, SpeakerIndependent | SpeakerDependent):
+        return protocol
+    folds = protocol.folds if isinstance(protocol.folds, int) else _USUAL_FOLDS
+    return RandomFolds(folds=folds, repeats=protocol.repeats, seed=protocol.seed)

@@ -14,7 +14,6 @@ from vocablo.recognition.refusal import RefusalSettings
 from vocablo.recognition.saving import SavedModel, save_model
 from vocablo.training.dataset import Dataset
 from vocablo.training.front_end import fold_folder
-from vocablo.training.protocols import HeldOutGroups, SpeakerIndependent
 from vocablo.training.provenance import Digests
 from vocablo.training.refusal import OtherSounds, fit_refusal
 from vocablo.training.spec import ModelSpec
@@ -44,15 +43,12 @@ def run(job: Job) -> None:
     if job.spec["labels_are_said"]:
         sounds = OtherSounds(data.rate, signals)
         model.refusal = fit_refusal(model, spec, data, rows, sounds, refusal.other_labels)
-    protocol = job.spec["protocol"]
-    if data.unconfirmed_speakers and protocol == SpeakerIndependent.name:
-        protocol = HeldOutGroups.name
     about = {
         "name": job.spec["name"],
         "settings": job.spec["model"],
         "choices": choices,
         "corpus": _corpus(data) | {"synthetic": job.spec["synthetic"]},
-        "accuracy": _accuracy(predictions, data) | {"protocol": protocol},
+        "accuracy": _accuracy(predictions, data) | {"protocol": job.spec["protocol"]},
         "versions": versions(),
     }
     for folder in job.inputs.get("listener", ()):
@@ -62,7 +58,7 @@ def run(job: Job) -> None:
 
 
 def _held_out(predictions: Predictions, data: Dataset) -> HeldOut | None:
-    """The tested rows whose label their fold had trained on, which is one tested in two folds."""
+    """Without labels that lie in one fold alone, since that fold never trained on them."""
     targets = data.targets[predictions.rows]
     label_of_pair = np.unique(np.stack([targets, predictions.folds]), axis=1)[0]
     targets = targets[predictions.scored]
