@@ -60,7 +60,7 @@ rule page:
         manifest=made_by("manifest"),
         signals=made_by("signals", "augment"),
         features=made_by("features"),
-        predictions=made_by("evaluate", "score"),
+        predictions=made_by("evaluate", "score", "grid_cell"),
         models=made_by("train"),
         listening=made_by("listening_table"),
         sections=made_by("listening", "gallery", "analysis", "vowel_charts", "design_section"),

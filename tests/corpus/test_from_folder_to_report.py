@@ -155,3 +155,12 @@ def test_a_corpus_in_mixed_formats_scores_as_its_clean_copy(tmp_path, corpora):
         assert len(project.predictions()) == 1200
         scores.append(project.accuracy("mfcc_svm"))
     assert scores[1] == pytest.approx(scores[0], abs=0.02)
+
+
+def test_a_pool_is_named_by_its_corpora_and_its_notes_read_as_text(tmp_path):
+    corpora = [write_corpus(tmp_path / name, ["ana", name], takes=1) for name in ("lab", "home")]
+    (tmp_path / "lab" / "stray.wav").touch()
+    project = Project(tmp_path, corpora, models=[], extract=["duration"]).compute(figures=True)
+    page = (project.results / "report" / "index.html").read_text("utf-8")
+    assert "<title>home + lab ·" in page and "<code>own_speakers: true</code>" in page
+    assert page.count("stray.wav") == 1 and "stray.wav" in project.plan().notes[-1]

@@ -134,4 +134,4 @@ def test_a_manifest_needs_only_the_folders_that_it_names(folder, monkeypatch):
         monkeypatch.setattr(os, name, lambda path, call=call: looked_at.append(path) or call(path))
     listing = read(folder, "path,label\nused/A.wav,x\n")
     assert (triples(listing), listing.unmatched) == ([("Used/a.wav", "", "x")], ["Used/b.wav"])
-    assert looked_at == [folder, folder / "Used"] and "'Used/b.wav'" in listing.notes[0]
+    assert looked_at == [folder, folder / "Used"] and "'Used/b.wav'" in listing.all_notes[0]

@@ -51,7 +51,7 @@ def test_the_next_step_quotes_the_table_of_the_curve(tmp_path):
     speakers, takes, everything = table(folder, "m-learning_curve").Accuracy
     assert everything == table(folder, "ranking").Accuracy[0]
     assert (
-        f"Next step: Record more speakers. “m” scores {everything:.1%} with everything, "
+        f"Next step: Record more speakers. “m” scores {everything:.1%} with all the recordings, "
         f"{speakers:.1%} with half the speakers and {takes:.1%} with half the takes."
     ) in first_screen(folder)
 

@@ -135,7 +135,7 @@ def test_noise_costs_accuracy_and_noise_that_was_trained_on_is_named(tmp_path):
     assert summary.difference[2] == pytest.approx(loud - clean)
     assert summary.trained_on.dropna().to_dict() == {5: "renamed.wav", 6: "renamed.wav"}
     (section,) = project.results.glob("cache/design_section/*/section.json")
-    assert "The model taught was augmented with what it is tested on" in section.read_text()
+    assert "was trained with some of the sound that it is tested on" in section.read_text()
 
     (tmp_path / "other.wav").write_text("Not audio.")
     with pytest.raises(VocabloError, match=r"noise file other\.wav cannot be used"):

@@ -1,6 +1,7 @@
 """The grid: its models, its reruns, and a choice among them that no test speaker touches."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -109,6 +110,16 @@ def test_the_grid_finds_what_works_and_reruns_only_what_is_new(tmp_path):
     vary["pca"] = [10, 1, 3]
     ran = project.compute().ran
     assert (ran["grid_cell"], ran["features"], ran["evaluate"]) == (2, 0, 0)
+
+
+def test_a_grid_alone_says_how_it_was_tested_and_what_it_scored(tmp_path):
+    grid = {"model": MODEL, "vary": {"pca": [1, 8]}}
+    project = Project(tmp_path, write_corpus(tmp_path / "corpus"), models=[], grid=grid)
+    told = project.run("--cores", 1).stdout
+    accuracy = table(project, "summary").set_index("model").accuracy["pick_the_best"]
+    assert re.search(rf"pick_the_best +speaker_independent +36 +{accuracy:.1%}", told)
+    methods = (project.results / "report" / "methods.tex").read_text()
+    assert "leaving out one speaker at a time" in methods and "jackknife over speakers" in methods
 
 
 def test_a_fold_picks_without_its_test_speaker(tmp_path):

@@ -27,7 +27,11 @@ class Lda(SumClassifier):
     """All classes are taken as equally likely, whatever their share of the corpus."""
 
     shrinkage: float | Literal["auto"] = setting(
-        "auto", "From 0 (none) to 1. `auto` is Ledoit and Wolf's estimate.", low=0, high=1
+        "auto",
+        "How far the covariance is shrunk: 0 is not at all, and `auto` is Ledoit and Wolf's "
+        "estimate.",
+        low=0,
+        high=1,
     )
     refuse_by: Literal["score", "distance", "nothing"] = setting(
         "score",

@@ -32,8 +32,8 @@ class Svm(Classifier):
     )
     exact_rows: int = setting(
         12_000,
-        f"Past this many training rows, a least-squares machine on {_LANDMARKS} of them takes "
-        "over, since the exact one's cost is quadratic.",
+        f"Past this many training rows, a least-squares machine on {_LANDMARKS:,} of them "
+        "replaces the exact one, whose cost is quadratic.",
         low=2,
         high=50_000,
     )

@@ -79,22 +79,28 @@ def _nested(kind: type, prefix: str) -> Iterator[str]:
 
 
 def _section(title: str, kind: Any, first: list[tuple[str, str, str]] | None = None) -> list[str]:
-    rows = [*(first or []), *map(_row, dataclasses.fields(kind))]
+    hints = typing.get_type_hints(kind)
+    rows = [*(first or []), *(_row(item, hints[item.name]) for item in dataclasses.fields(kind))]
     if not rows:
         return [f"{title}\n\nNo settings.\n"]
     table = (f"| `{key}` | {default} | {doc} |" for key, default, doc in rows)
     return [f"{title}\n", "| Key | Default | Meaning |\n|---|---|---|", *table, ""]
 
 
-def _row(field: dataclasses.Field[Any]) -> tuple[str, str, str]:
+def _row(field: dataclasses.Field[Any], hint: Any) -> tuple[str, str, str]:
     doc = field.metadata["doc"].replace("|", r"\|")
+    choices = [f"`{choice}`" for choice in _choices(hint)]
+    if not all(choice in doc for choice in choices):
+        doc += f" {'Any' if typing.get_origin(hint) is tuple else 'One'} of {', '.join(choices)}."
     low, high = field.metadata["low"], field.metadata["high"]
     if low is not None:
-        doc += f" At least {low}." if high is None else f" From {low} to {high}."
+        doc += f" At least {low:.10g}." if high is None else f" From {low:.10g} to {high:.10g}."
     factory: Any = field.default_factory
     default = field.default if factory is REQUIRED else factory()
     if default is REQUIRED:
         return field.name, "required", doc
+    if default == "":
+        return field.name, "empty", doc
     if isinstance(default, Description):
         default = default.name
     if dataclasses.is_dataclass(default):
@@ -102,6 +108,14 @@ def _row(field: dataclasses.Field[Any]) -> tuple[str, str, str]:
     if isinstance(default, tuple):
         default = [getattr(item, "name", item) for item in default]
     return field.name, f"`{json.dumps(dump(default))}`".replace('"', ""), doc
+
+
+def _choices(hint: Any) -> list[Any]:
+    """The values of a setting that takes only listed ones."""
+    parts = [part for part in typing.get_args(hint) if part not in (type(None), ...)]
+    if typing.get_origin(hint) is typing.Literal:
+        return parts
+    return _choices(parts[0]) if len(parts) == 1 else []
 
 
 if __name__ == "__main__":

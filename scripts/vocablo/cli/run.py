@@ -25,8 +25,8 @@ _INSPECTIONS = (
 )
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("config", type=Path, metavar="CONFIG", help="such as vocablo.yaml")
+def add_arguments(parser: ArgumentParser, config_help: str = "such as vocablo.yaml") -> None:
+    parser.add_argument("config", type=Path, metavar="CONFIG", help=config_help)
     parser.add_argument(
         "options",
         nargs=argparse.REMAINDER,

@@ -12,7 +12,9 @@ from vocablo.workflow.publishing import holds_models
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="such as results/models/default")
-    run_command.add_arguments(parser)
+    run_command.add_arguments(
+        parser, "a config, or a table of strings with the columns path, speaker and text"
+    )
 
 
 def run(arguments: Namespace) -> int:

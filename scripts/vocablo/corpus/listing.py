@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from vocablo.corpus.text import counted, some
+
 #: The speaker of every recording in a corpus that does not say who spoke.
 NO_SPEAKER = ""
 
@@ -62,3 +64,10 @@ class Listing:
     unmatched: list[str] = field(default_factory=list)
     #: Sentences for the terminal and the report.
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def all_notes(self) -> list[str]:
+        """With one on ``unmatched``, for where those are not listed."""
+        count, examples = counted(len(self.unmatched), "audio file"), some(self.unmatched, 3)
+        note = f"Not used, since the pattern or manifest does not name them: {count} ({examples})."
+        return self.notes + [note] * bool(self.unmatched)

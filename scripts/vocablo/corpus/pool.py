@@ -65,7 +65,7 @@ def _compared(listings: dict[str, Listing]) -> Iterator[str]:
     if shared := sorted(name for name, corpora in speakers.items() if len(corpora) > 1):
         yield (
             f"The speakers {some(shared)} are in several corpora, and each is taken for one "
-            "person. If a corpus's speakers are others, give it `own_speakers: true`."
+            "person. If they are different people, give their corpus `own_speakers: true`."
         )
     if partial := sorted(name for name, corpora in labels.items() if len(corpora) < len(listings)):
         yield (

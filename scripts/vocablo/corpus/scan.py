@@ -46,11 +46,7 @@ def scan(settings: CorpusSettings, results: Path) -> Listing:
         )
     # A manifest may name a few files of a huge folder.
     files = None if settings.manifest else walk(root, results, settings.exclude)
-    listing = list_folder(settings, files)
-    if listing.unmatched:
-        count = counted(len(listing.unmatched), "audio file")
-        listing.notes.append(f"Left over, and not used: {count}: {some(listing.unmatched, 3)}.")
-    return listing
+    return list_folder(settings, files)
 
 
 def list_folder(settings: CorpusSettings, files: list[str] | None) -> Listing:

@@ -56,7 +56,9 @@ class CorpusSettings:
         "or a list of them with one for each split.",
     )
     layout: Literal["kaldi", "speechdat", "textgrid", "audacity"] | None = setting(
-        None, "In place of `pattern`; with textgrid and audacity, `pattern` gives the speaker."
+        None,
+        "A standard layout to read in place of `pattern`. With TextGrids and Audacity's labels, "
+        "`pattern` still gives the speaker.",
     )
     columns: dict[str, str] = setting(
         {}, "The manifest's own names for columns, such as {speaker: client_id}."
@@ -66,7 +68,9 @@ class CorpusSettings:
         None, "A table with a `speaker` column; its other columns become metadata."
     )
     encoding: str | None = setting(
-        None, "Of the tables and label files that are not Unicode (for SpeechDat, if not Latin-1)."
+        None,
+        "The text encoding of tables and label files that are not Unicode, such as cp1252. "
+        "SpeechDat's default is Latin-1.",
     )
     coding: str | None = setting(
         None, "Format and rate in Hz of audio files that have no header, such as ALAW:8000."
@@ -85,14 +89,18 @@ class CorpusSettings:
     synthetic: bool = setting(False, "Whether a machine spoke the corpus; the report then says so.")
     download: Download | None = setting(None, "Where to get the corpus if `path` does not exist.")
     name: str | None = setting(
-        None, "In a list of corpora: its value in the `corpus` column. By default, its folder's."
+        None,
+        "In a list of corpora, this corpus's value in the `corpus` column. The default is its "
+        "folder's name.",
     )
     own_speakers: bool = setting(
         False,
         "In a list of corpora: none of its speakers is in another. Otherwise equal names are taken "
         "for one person.",
     )
-    pooled: tuple[CorpusSettings, ...] = setting((), "Where a list given as `corpus` is kept.")
+    pooled: tuple[CorpusSettings, ...] = setting(
+        (), "vocablo fills this in when `corpus` is a list. Do not set it."
+    )
 
     @classmethod
     def from_config(cls, raw: Any, key: str) -> CorpusSettings:

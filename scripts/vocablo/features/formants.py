@@ -48,7 +48,7 @@ class Formants(PooledFamily):
         high=12000,
     )
     within: Literal["vowel", "recording"] = setting(
-        "vowel", "What is measured and divided into windows: the vowel that is found, or all."
+        "vowel", "Whether to measure only the vowel that is found, or the whole recording."
     )
     resonances: int = setting(
         5,

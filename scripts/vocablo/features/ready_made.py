@@ -38,7 +38,9 @@ class ReadyMade(Family):
         REQUIRED, "A CSV, TSV or Parquet file with the `id` of `corpus/manifest.parquet`."
     )
     use: tuple[str, ...] = setting(
-        (), "The columns to use. By default, all of numbers but `speaker`, `label` and the like."
+        (),
+        "The columns to use. The default is every column of numbers except `speaker`, `label` and "
+        "the like.",
     )
 
     def check(self) -> None:

@@ -25,7 +25,7 @@ _HIGHEST_FREQUENCY = 0.4
 class Wavelet(PooledFamily):
     """Decibels of the mean squared wavelet coefficient, in each band of each frame."""
 
-    kind: Literal["discrete", "continuous"] = setting("discrete", "Which transform.")
+    kind: Literal["discrete", "continuous"] = setting("discrete", "The kind of wavelet transform.")
     wavelet: str | None = setting(
         None, "A PyWavelets name; by default db4 if discrete and morl if continuous."
     )

@@ -46,9 +46,13 @@ class Answer:
         """``words`` says that the labels are things said, and ``commands`` that a room matters."""
         value, low, high = map(percent, best.score)
         speakers, unit = best.voice_count, speaker_word(best)
-        over = counted(speakers, unit) if speakers > 1 else counted(best.size, "recording")
+        over = (
+            f"the recordings of {counted(speakers, unit)}"
+            if speakers > 1
+            else counted(best.size, "recording")
+        )
         detail = (
-            f"That is the average over {over}. Over many more like them, it would probably lie "
+            f"That is over {over}. Over many more like them, it would probably lie "
             f"between {low} and {high}. Guessing would score {percent(best.chance_score)}."
         )
         tiles = list(_speaker_tiles(best))
@@ -56,7 +60,7 @@ class Answer:
         if heard:
             tiles.append(_room_tile(heard, best.model))
         elif commands and trained:
-            note = "These are separate recordings. Echo and people talking will lower the figures."
+            note = "No listener was tested. Echo and people talking will lower the figures."
             tiles.append(Tile(_ROOM, "Not measured", note))
         return cls(
             best.model,

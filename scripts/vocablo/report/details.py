@@ -52,7 +52,10 @@ def synopsis(result: Result) -> str:
 
 def add_confusions(section: Section, result: Result, words: bool) -> None:
     """``words`` says that the labels are things said."""
-    section.text("Right answers are blue, and mistakes orange. Deeper colour is more of its row.")
+    section.text(
+        "Right answers are blue, and mistakes orange. "
+        "The deeper a cell’s colour, the larger its share of that row."
+    )
     stem, row = file_stem(result), section.side_by_side()
     caption = f"Confusions of {whose(result)}. Rows are the true labels, and columns its answers."
     sides = ("Said", "Recognised as") if words else ("True label", "Given label")

@@ -11,7 +11,7 @@ from vocablo.evaluation.result import Result
 from vocablo.report.section import Section
 from vocablo.report.style import axis_start, new_figure
 from vocablo.report.tables import Difference, percent
-from vocablo.report.wording import quoted, speaker_word, whose
+from vocablo.report.wording import listed, quoted, speaker_word, whose
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,13 +30,9 @@ def outlook(curve: Curve, unit: str) -> Outlook:
     """A gain counts if its interval, as the table shows it, lies above zero."""
     halves = {f"{unit}s": next(iter(curve.fewer_speakers), None), "takes": curve.half_takes}
     tried = {name: point for name, point in halves.items() if point}
-    scores = " and ".join(
-        f"{percent(point.score.value)} with half the {name}" for name, point in tried.items()
-    )
-    evidence = (
-        f"{quoted(curve.model)} scores {percent(curve.everything.score.value)} with everything, "
-        f"{scores}."
-    )
+    scores = [f"{percent(curve.everything.score.value)} with all the recordings"]
+    scores += [f"{percent(item.score.value)} with half the {name}" for name, item in tried.items()]
+    evidence = f"{quoted(curve.model)} scores {listed(scores)}."
     helping = [name for name, point in tried.items() if point.gain.low > 0]
     if not helping:
         most = max(point.gain.high for point in tried.values())

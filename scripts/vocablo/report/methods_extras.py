@@ -30,7 +30,9 @@ def extras(record: Settings) -> Iterator[str]:
         measured = replace(cast(Formants, families["formants"]), count=3)
         yield (
             f"The vowel study measured {described(measured, rate)}. Each value is the median of "
-            "three frames, at every tenth of the duration."
+            "three frames, at every tenth of the duration. F0 was measured at the same instants. "
+            "Formants were also normalised within each speaker, by Lobanov’s method and by "
+            "Nearey’s. Doubtful measurements were left out of the charts and means."
         )
     if config["grid"]:
         yield _grid(config["grid"])

@@ -15,6 +15,9 @@ from vocablo.training.protocols import PROTOCOLS, CrossValidation, Protocol, Tes
 
 
 def evaluation(record: Mapping[str, Any], tests: Sequence[Result]) -> Iterator[str]:
+    trained = bool(tests) and not record["config"]["saved_model"]
+    # A grid gives accuracies alone.
+    detects = bool(tests) and bool(record["models"] or not trained)
     for number, result in enumerate(tests):
         yield _describe(record["config"], result, "They were also" if number else "Models were")
         if (repeats := len(result.answers)) > 1:
@@ -24,31 +27,31 @@ def evaluation(record: Mapping[str, Any], tests: Sequence[Result]) -> Iterator[s
             )
     if target := record["config"].get("target"):
         yield f"The label to predict was {quoted(target)}."
-    if tests and tests[0].labels_belong_to_speakers:
+    if detects and tests[0].labels_belong_to_speakers:
         yield (
             f"Each {speaker_word(tests[0])} was given the label with the highest mean probability "
             "over their recordings."
         )
-    if tests and (target or tests[0].labels_belong_to_speakers):
+    if detects and (target or tests[0].labels_belong_to_speakers):
         yield (
             "Areas under the ROC curve were taken on the pooled test folds, with the wider of the "
             "score intervals from DeLong’s variance and from Hanley and McNeil’s."
         )
-    if tests and tests[0].unequal and record["models"]:
+    if trained and tests[0].unequal:
         yield "The classes were unequal, so models were ranked and compared by balanced accuracy."
-    for protocol in record["config"]["protocols"] if tests and record["models"] else ():
+    for protocol in record["config"]["protocols"] if trained else ():
         (settings,) = protocol.values()
         if (column := settings.get("group_by", "speaker")) != "speaker":
             yield f"Each value of the column {quoted(column)} was kept within one held-out fold."
-    if any(result.protocol != "given_split" for result in tests) and record["models"]:
+    if any(result.protocol != "given_split" for result in tests) and trained:
         if SAME_SPEAKER in tests[0].manifest:
             yield "Names that may be one person’s were treated as one."
         if SAME_TAKE in tests[0].manifest:
             yield "In cross-validation, copies of a recording were kept within one fold."
-    if tests and record["models"]:
+    if trained:
         yield (
-            "Scaling, components, searched settings, fusion weights and the calibration of "
-            "confidence were fitted on each fold’s training recordings alone."
+            "Everything that a model learns or chooses, including its scaling and the calibration "
+            "of its confidence, was fitted on each fold’s training recordings alone."
         )
     if tests and tests[0].voice_count > 1:
         yield (
@@ -58,7 +61,7 @@ def evaluation(record: Mapping[str, Any], tests: Sequence[Result]) -> Iterator[s
         )
     elif tests:
         yield "Intervals are 95% score intervals (Wilson, 1927) over recordings."
-    if tests and len(record["models"]) > 1:
+    if tests and (len(record["models"]) > 1 or record["config"]["grid"]):
         test = f"a paired t test over {speaker_word(tests[0])}s and " * (tests[0].voice_count > 1)
         yield (
             f"Two models were held to differ if {test}McNemar’s exact test gave p < 0.05 after "

@@ -24,7 +24,8 @@ MOST_CANDIDATES = 200
 #: The keys of a model besides those of a ``MemberSpec``.
 MODEL_KEYS = {
     "name": "Names its folder and its rows in the tables: letters, digits, `_`, `-`, `+` and `.`.",
-    "preset": "A preset to start from. The other keys replace those of each of its members.",
+    "preset": "A preset to start from. Keys given beside it replace the preset's own, in each "
+    "member if it is fused.",
     "fuse": "In place of `features` and `classifier`: models or presets whose scores are fused, "
     "with weights fitted on inner speaker folds. Keys beside it, such as `augment`, go to each.",
     "search": "Settings to choose on inner speaker folds, each with its values, such as "

@@ -40,8 +40,8 @@ class FrontEnd:
 
     features: tuple[Family, ...] = setting(
         REQUIRED,
-        "Feature families. A name takes the settings under `features`; `{name: {settings}}` "
-        "has its own.",
+        "Feature families. A family given by name alone uses the settings under the top-level "
+        "`features`. One given as `{name: {settings}}` starts from the defaults instead.",
     )
     layers: Literal["all", "early", "last"] | tuple[int, ...] = setting(
         "all",

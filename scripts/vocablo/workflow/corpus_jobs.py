@@ -91,7 +91,7 @@ class CorpusJobs:
         ]
 
     def publish(self) -> None:
-        self.plan.notes += self.listing.notes
+        self.plan.notes += self.listing.all_notes
         self.plan.publish("corpus", {"": self.manifest})
         parts = {f"{job.name}.{job.key[:8]}": job for job in self.signals}
         self.plan.publish("signals", parts, manifest=self.manifest)

@@ -56,7 +56,11 @@ def report_jobs(
     quick = {name: spec for name, spec in experiment.models.items() if _is_quick(spec, corpus.size)}
     # Sizes and times only matter to a choice, so a lone model's page does not wait for them.
     compared = _planned(corpus, "train") if len(experiment.models) > 1 else []
+    # With no model, a grid's first cell shows the methods text how they all were tested.
+    cells = [job for job in _planned(corpus, "grid_cell") if job.name.startswith("grid_1.")]
+    cells *= not evaluations
     about = {
+        "cells": [{"model": "grid", "protocol": job.name.partition(".")[2]} for job in cells],
         "root": str(corpus.root.resolve()),
         "results": str(plan.folders.results.resolve()),
         "unmatched": corpus.listing.unmatched,
@@ -72,7 +76,7 @@ def report_jobs(
         settings | pairs | about,
         corpus.dataset(variant for spec in quick.values() for variant in spec.variants())
         | tested
-        | {"models": compared, "heard": _planned(corpus, "listening_table")}
+        | {"models": compared, "cells": cells, "heard": _planned(corpus, "listening_table")}
         | {"provenance": [provenance], "galleries": [], "sections": []}
         | extras,
         salt=files_digest(p for p in (PACKAGE / "report").rglob("*") if p.suffix in _TEMPLATES),

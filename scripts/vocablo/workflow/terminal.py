@@ -57,10 +57,10 @@ def summary(results: Path) -> str:
     if corpus["rejected"]:
         lines.append(f"{corpus['rejected']} rejected: see {results / 'corpus' / 'rejected.csv'}")
     lines += [f"Check: {finding['title']}" for finding in corpus["findings"]]
-    rows = _table(results, "summary")
-    if rows:
+    rows = _table(results / "evaluation" / "summary.csv")
+    if shown := rows + _picks(results):
         header = ("model", "protocol", "n", "accuracy", "95% interval")
-        lines += ["", *_aligned([header, *map(_cells, rows)]), ""]
+        lines += ["", *_aligned([header, *map(_cells, shown)]), ""]
     lines += _balanced(rows) + _detection(results)
     lines += dict.fromkeys(f"{row['protocol']}: {row['note']}" for row in rows if row["note"])
     listening = []
@@ -94,8 +94,17 @@ def failures(logs: Mapping[Path, str]) -> list[str]:
     return [line for cause, line in causes.items() if cause or len(causes) == 1]
 
 
-def _table(results: Path, name: str) -> list[dict[str, str]]:
-    with (results / "evaluation" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+def _picks(results: Path) -> list[dict[str, str]]:
+    """What picking the best of a grid scores, under each protocol."""
+    if not (path := results / "grid" / "summary.csv").exists():
+        return []
+    from vocablo.studies.designs.grid import PICK_THE_BEST
+
+    return [row for row in _table(path) if row["model"].startswith(PICK_THE_BEST)]
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -113,10 +122,10 @@ def _balanced(rows: list[dict[str, str]]) -> list[str]:
 
 def _detection(results: Path) -> list[str]:
     """Each model's figures for the rarest label."""
-    if not (results / "evaluation" / "detection.csv").exists():
+    if not (path := results / "evaluation" / "detection.csv").exists():
         return []
     rarest: dict[tuple[str, str], dict[str, str]] = {}
-    for row in _table(results, "detection"):
+    for row in _table(path):
         rarest.setdefault((row["model"], row["protocol"]), row)
     return [
         f"{row['model']}, {row['protocol']}, '{row['label']}' by {row['level']}: sensitivity "

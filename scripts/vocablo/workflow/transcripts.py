@@ -89,7 +89,7 @@ class Transcripts:
                 word_errors=percent(found.word_error_rate.value),
                 detail=strings.rates_in_words(found),
                 cautions=cautions,
-                notes=[*notes, *self._listing.notes],
+                notes=[*notes, *self._listing.all_notes],
                 parts=self._parts(folder / "report", name, used, found, report),
             )
             for place in ledgers(self._folders):

@@ -48,8 +48,8 @@ class ConditionStudy(Study):
             if heard:
                 cases = (f"{what} in {quoted(name)}" for name, what in heard.items())
                 section.text(
-                    f"The model {model} was augmented with what it is tested on: {listed(cases)}. "
-                    "Those figures are for conditions that it knows, and others may cost it more."
+                    f"The model {quoted(model)} was trained with some of the sound that it is "
+                    f"tested on: {listed(cases)}. Expect it to lose more in sound that is new."
                 )
         self._add_curves(section, protocol)
         described = ["as recorded", *(condition[3] for condition in self.spec["conditions"])]

@@ -97,7 +97,7 @@ class GridStudy(Study):
             f"grid-{protocol}",
             f"The {measure} of each of the grid’s models. "
             f"Differences are in points from the baseline, {quoted(baseline.result.model)}, with "
-            "95% intervals, and p is corrected by Holm’s method. The last number is how many of "
+            "95% intervals, and p is corrected by Holm’s method. “Picked” is how many of "
             f"the {counted(inner.shape[1], 'fold')} picked the model.",
             [*self.columns, measure.capitalize(), "Difference", "p", "Picked"],
             [

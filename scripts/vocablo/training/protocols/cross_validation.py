@@ -27,7 +27,10 @@ class CrossValidation(Protocol):
         1, "How many times to deal the folds. Figures are means over the repeats.", low=1, high=100
     )
     seed: int = setting(
-        0, "Shuffles the first repeat, and each later one adds 1. 0 keeps the sorted order.", low=0
+        0,
+        "The seed that shuffles the first repeat's folds. Each later repeat adds 1, and 0 keeps "
+        "the sorted order.",
+        low=0,
     )
 
     def split(self, columns: Columns) -> list[Fold]:
@@ -58,8 +61,9 @@ class SpeakerIndependent(CrossValidation):
     name = "speaker_independent"
     folds: int | Literal["auto", "each"] = setting(
         "auto",
-        "How many folds. `each` is one per speaker; `auto` is that up to 10 speakers, then 5. "
-        "Where labels belong to speakers, `auto` is up to 5 folds, balanced by label.",
+        "How many folds. `each` gives every speaker a fold. `auto` does so for up to 10 speakers, "
+        "and makes 5 folds for more. Where labels belong to speakers, `auto` makes up to 5 folds, "
+        "balanced by label.",
         low=2,
     )
     group_by: str = setting("speaker", "The column whose values are kept together in one fold.")

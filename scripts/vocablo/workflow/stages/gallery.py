@@ -83,7 +83,8 @@ def _add_components(
     row = section.side_by_side()
     names, groups = coded(data.columns["label"][rows])
     if len(names) > 1:
-        rest = f" All but {MOST_GROUPS} are grey." * (len(names) > MOST_GROUPS)
+        rest = f" Only {MOST_GROUPS} labels are coloured, and the others are grey."
+        rest *= len(names) > MOST_GROUPS
         row.figure(f"{name}-by-label", f"By label.{rest}", scatter_figure(points, names, groups))
     names, groups = coded(data.columns["speaker"][rows])
     if len(names) > 1:

@@ -61,6 +61,8 @@ def run(job: Job) -> None:
             add_curve(parts["Next"].fold(f"Learning curve of {best.model}"), quick, best)
         commands = recordings.words and "vowels" not in recordings.settings.analyses
         answer = Answer.of(best, step, heard, words=recordings.words, commands=commands)
+    elif cells := job.inputs.get("cells"):
+        tests = [test for test in load_results(job.spec["cells"], cells, data.columns) if test.size]
     add_corpus(parts["Corpus"], corpus, recordings)
     add_methods(
         parts["Methods"],
@@ -76,7 +78,7 @@ def run(job: Job) -> None:
     parts.adopt([*job.inputs["sections"], *galleries], recordings)
     write_page(
         folder,
-        name=Path(job.spec["root"]).name,
+        name=_corpus_name(job, data),
         corpus=corpus,
         notes=job.spec["notes"],
         synthetic=record["config"]["corpus"]["synthetic"],
@@ -86,6 +88,12 @@ def run(job: Job) -> None:
         doubts=doubts,
         parts=parts.filled(),
     )
+
+
+def _corpus_name(job: Job, data: Dataset) -> str:
+    if job.spec["config"]["corpus"]["pooled"]:
+        return " + ".join(sorted(set(data.columns["corpus"])))
+    return Path(job.spec["root"]).name
 
 
 def _recordings(job: Job, data: Dataset) -> Recordings:
