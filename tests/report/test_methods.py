@@ -142,3 +142,10 @@ def test_each_member_names_the_layers_that_it_took(tmp_path):
 def test_a_vowel_study_gives_its_formant_settings(tmp_path):
     config = {"report": {"analyses": ["vowels"]}, "features": {"formants": {"ceiling": 3500}}}
     assert "ceiling of 3,500 Hz" in methods(tmp_path, svm(), **config)
+
+
+def test_the_paper_study_cites_both_papers(tmp_path):
+    text = methods(tmp_path, svm(), papers={})
+    assert "were repeated on this corpus." in text
+    cited = re.findall(r"\\cite\{(.*?)\}", (tmp_path / "methods.tex").read_text())
+    assert {"brito", "gelvez2012"} <= set(cited)

@@ -43,6 +43,20 @@ def extras(record: Settings) -> Iterator[str]:
             f"recordings: {changes}. Each condition was compared with the unaltered recordings, "
             "with p corrected within each model (Holm, 1979)."
         )
+    if config["papers"]:
+        yield _papers(config["papers"])
+
+
+def _papers(papers: Settings) -> str:
+    vowels = ", and those on vowels on a second corpus" * bool(papers["vowels"])
+    return (
+        "Experiments on words with phase-space networks (Brito, Rodríguez and Narciso) and with "
+        "morphological memories (Gélvez and Maldonado, 2012) were repeated on this corpus"
+        f"{vowels}. "
+        "Where a corpus allowed, known speakers were tested by five-fold cross-validation over "
+        "takes, and unseen speakers by holding out whole speakers. Their 95% intervals are score "
+        "intervals (Wilson, 1927), over speakers if there were several."
+    )
 
 
 def _grid(grid: Settings) -> str:

@@ -53,7 +53,7 @@ class EmbeddingChoice(Replication):
             "The ratio compares the entropy of an embedded signal with that of its shuffled "
             f"samples, and is lowest where structure shows best: with {search.points} points of "
             f"each recording, at m = {m} and τ = {tau}. The paper chose m = 2 and τ = 3 this way, "
-            "on its vowels. No accuracy in this report depends on the map."
+            "on its vowels. This report chooses no setting from the map."
         )
         figure = new_figure(4.2, 3.0, right=0.4)
         axes = figure.subplots()
@@ -116,8 +116,9 @@ class EmbeddingChoice(Replication):
         section.heading("Accuracy against m")
         section.text(
             "The paper asks what m above 5 would give. Here its networks score "
-            f"{percent(own[0])} at m = 2 and {percent(own[-1])} at m = 8, and most at m = "
-            f"{DIMENSIONS[own.argmax()]}; the best of seven tries is optimistic. A grid of "
+            f"{percent(own[0])} at m = 2 and {percent(own[-1])} at m = 8. They score highest at "
+            f"m = {DIMENSIONS[own.argmax()]}, though the highest of seven scores is optimistic. "
+            "A grid of "
             f"{family.grid} intervals has {family.grid}^m cells, and past {family.max_cells:,} "
             f"they are hashed into that many columns. The grid of {_COARSE_GRID}, which keeps only "
             "each coordinate's sign, shows the effect of m without hashing."

@@ -36,16 +36,17 @@ class Introduction(Analysis):
             "may come from the speakers, the language or the microphone as much as from the method."
         )
         section.text(
-            "Training set means tested on the very recordings that were learnt, which shows fit "
-            "and not recognition. Known speakers (speaker-dependent) means other takes by the "
-            "training speakers. Unseen speakers (speaker-independent) means people who were left "
-            "out of scaling, PCA and training. A dash marks what has no figure."
+            "“Training set” is the accuracy on the recordings that were trained on, which says "
+            "nothing about new ones. “Known speakers” (speaker-dependent) is that on other takes "
+            "by the training speakers. “Unseen speakers” (speaker-independent) is that on people "
+            "who were left out of scaling, PCA and training. A dash means that there is no figure."
         )
         section.text(
             "A principal component may point either way, and the second paper does not say which "
             "way its own did. A morphological memory's answers change with those signs, so its "
-            "tables also give the range over random choices of them. Turning every sign over "
-            "makes memory W into memory M, so a gap between the two says nothing of either."
+            "tables also give the range over random choices of them. Reversing every sign turns "
+            "memory W into memory M, so on clean recordings a gap between the two does not show "
+            "that either is better."
         )
         if not self.has_vowels:
             section.text(

@@ -63,8 +63,8 @@ class MemoryPrototypes(Replication):
         section.heading("Experiments 1 and 2: all features, and duration")
         section.table(
             "paper2-experiments-1-2",
-            f"{_caption('Experiments 1 and 2', 'by its features')} All is energy, zero crossings, "
-            f"pitch, MFCC, LPC and wavelets. {figures_note(sample)}",
+            f"{_caption('Experiments 1 and 2', 'by its features')} “All” means energy, zero "
+            f"crossings, pitch, MFCC, LPC and wavelets. {figures_note(sample)}",
             ["Experiment", "Features", "Published", *FIGURES],
             rows,
         )

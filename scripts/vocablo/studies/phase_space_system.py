@@ -124,8 +124,8 @@ class PhaseSpaceSystem(Replication):
         section.table(
             f"paper1-{self.units}-confusion-published",
             f"The published confusions of {PHASE_SPACE_SYSTEM}, on {self.units} by unseen "
-            "Venezuelan speakers. Columns are the answers, and each rate is out of "
-            f"{published.TESTED_PER_LABEL}.",
+            "Venezuelan speakers. Columns are the answers, and “Right” is a share of "
+            f"{published.TESTED_PER_LABEL} recordings.",
             ["Said", *theirs, "Right"],
             [
                 [label, *row, Share(row[number] / published.TESTED_PER_LABEL)]

@@ -75,8 +75,8 @@ class Replication(Analysis):
         commonest = np.bincount(sample.targets).max() / size
         return (
             f"Measured on {count} {kind} of {len(np.unique(sample.targets))} {self.units}{by}, "
-            f"where always answering the commonest scores {percent(commonest)}. The paper used "
-            "another corpus, so its figures are for orientation, not a mark to match."
+            f"where always answering the commonest label scores {percent(commonest)}. The paper "
+            "used another corpus, so its figures are for orientation, not a mark to match."
         )
 
 

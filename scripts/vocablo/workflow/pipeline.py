@@ -127,7 +127,7 @@ def _plan_scoring(plan: Plan, experiment: Experiment, folder: Path) -> None:
     )
     facts = {key: description[key] for key in ("name", "labels", "corpus", "accuracy")}
     # The methods text describes whatever these hold.
-    scored = dataclasses.replace(config, grid=None, conditions=())
+    scored = dataclasses.replace(config, grid=None, conditions=(), papers=None)
     experiment = dataclasses.replace(
         experiment, config=scored, models={}, families={}, formants=None
     )
