@@ -22,7 +22,7 @@ class Stage:
         """``count`` words and other sounds after ``lead`` samples, mostly with pauses."""
         rng, speed = self._rng, self._rng.uniform(0.85, 1.18)
         said = [
-            self._word(takes, speed) if rng.random() < 0.38 else self._other(takes, speed)
+            self._word(takes, speed) if rng.random() < 0.5 else self._other(takes, speed)
             for _ in range(count)
         ]
         gaps = [self._samples(*((0, 0.2) if rng.random() < 0.3 else (0.3, 1.2))) for _ in said]
@@ -62,15 +62,16 @@ class Stage:
         def stranger() -> Array:
             return self._live(around.single_word())
 
+        # More of the spliced kinds would teach the network to refuse new speakers too.
         makers = (
-            (0.22, lambda: [stranger()]),
-            (0.22, lambda: [self._live(around.place(self._samples(0.4, 1.4)))]),
-            (0.06, lambda: [word[::-1]]),
-            (0.14, lambda: [self._head(word), self._tail(voice())]),
-            (0.05, lambda: [self._head(voice()), self._part(voice()), self._tail(word)]),
-            (0.07, lambda: [self._part(voice()) for _ in range(rng.integers(1, 6))]),
-            (0.06, lambda: [self._head(word), self._tail(stranger())]),
-            (0.06, lambda: [self._head(stranger()), self._tail(word)]),
+            (0.34, lambda: [stranger()]),
+            (0.34, lambda: [self._live(around.last_words(self._samples(0.4, 1.5)))]),
+            (0.03, lambda: [word[::-1]]),
+            (0.04, lambda: [self._head(word), self._tail(voice())]),
+            (0.02, lambda: [self._head(voice()), self._part(voice()), self._tail(word)]),
+            (0.03, lambda: [self._part(voice()) for _ in range(rng.integers(1, 6))]),
+            (0.04, lambda: [self._head(word), self._tail(stranger())]),
+            (0.04, lambda: [self._head(stranger()), self._tail(word)]),
             (0.03, lambda: [self._hesitation(word)]),
             (0.07, lambda: [noises.event(RATE, rng)]),
             (0.02, lambda: [around.music(self._samples(0.5, 1.6))]),
@@ -86,18 +87,18 @@ class Stage:
         def happens(chance: float) -> bool:
             return rng.random() < chance * harshness
 
-        if happens(0.4):
+        if happens(0.45):
             sound = at_level(around.in_room(sound), acoustics.rms(sound))
-        if happens(0.4):
+        if happens(0.48):
             talk = around.place(len(sound))
             talk = around.in_room(talk) if happens(0.3) else talk
-            sound = with_noise(sound, talk, rng.uniform(6, 24), LEVEL)
+            sound = with_noise(sound, talk, rng.uniform(5, 22), LEVEL)
         elif happens(0.4):
             make = around.music if rng.random() < 0.6 else around.machine
             sound = with_noise(sound, make(len(sound)), rng.uniform(4, 22), LEVEL)
         if rng.random() < 0.7:
             sound = acoustics.coloured(sound, RATE, rng, spread_db=3)
-        if happens(0.2):
+        if happens(0.3):
             sound = acoustics.cheap_microphone(sound, RATE, rng)
         if rng.random() < 0.92:
             ratio = rng.uniform(12, 30) if happens(0.25) else rng.uniform(30, 60)

@@ -68,12 +68,20 @@ class Surroundings:
 
     def place(self, length: int) -> Array:
         """The user's own background, or else talk."""
-        if self._background and self._rng.random() < 0.5:
-            return self._excerpt(pick(self._background, self._rng), length)
-        return self.talk(length)
+        return self._own(length) if self._takes_own() else self.talk(length)
+
+    def last_words(self, length: int) -> Array:
+        """The end of a phrase, which trails off as a command does; or the user's background."""
+        return self._own(length) if self._takes_own() else self._voice(self._speech)[-length:]
 
     def in_room(self, signal: Array) -> Array:
         return acoustics.in_room(signal, pick(self._rooms, self._rng))[: len(signal)]
+
+    def _takes_own(self) -> bool:
+        return bool(self._background) and self._rng.random() < 0.5
+
+    def _own(self, length: int) -> Array:
+        return self._excerpt(pick(self._background, self._rng), length)
 
     def _voice(self, phrases: Sequence[Array]) -> Array:
         return at_speed(pick(phrases, self._rng), self._rng.uniform(0.82, 1.2))

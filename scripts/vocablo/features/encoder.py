@@ -35,8 +35,8 @@ class Encoder(Family, Layered, Pretrained):
     )
     layers: tuple[int, ...] = setting(
         (),
-        "From 0, the convolutions, to 6 in `moonshine-tiny`. Early layers suit vowels, and late "
-        "ones words. By default 1, 2 and the last.",
+        "The layers to extract. In `moonshine-tiny` they run from 0, the convolutions, to 6. "
+        "Early layers suit vowels, and late ones words. The default is 1, 2 and the last.",
     )
     windows: int = setting(2, "Windows of time over which frames are averaged.", low=1, high=20)
     padding: tuple[float, ...] = setting(

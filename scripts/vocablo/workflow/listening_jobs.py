@@ -64,7 +64,7 @@ class ListeningJobs:
             return "the labels are not things said"
         if len(self._words) > MOST_WORDS:
             return f"it takes at most {MOST_WORDS} words; `spot` will cut at pauses"
-        return None if self._words else "every label is in refusal.other_labels"
+        return None
 
     def _plan(self, encoder: Encoder) -> None:
         corpus, plan, settings = self._corpus, self._corpus.plan, self._config.listening

@@ -11,15 +11,18 @@ import numpy as np
 from vocablo.core.arrays import Array
 from vocablo.evaluation.listening.trials import OTHER_SPEECH, TUNING, Trials
 from vocablo.training.listening.graphs import Decision
+from vocablo.training.listening.settings import USUAL_WORDS
 
-#: The constants hold this many false alarms an hour, which fall as the cube of the threshold.
-_USUAL_RATE, _EXPONENT = 2.0, 1 / 3
-_SHARE_OF_TYPICAL = 0.28
-#: Bounds on the median score of held-out words, since a few speakers give it roughly.
-_TYPICAL = (0.4, 0.47)
+#: The constants hold this many false alarms an hour, which fall as the square of the threshold.
+_USUAL_RATE, _EXPONENT = 2.0, 1 / 2
+_SHARE_OF_TYPICAL = 0.27
+#: Bounds on the median score of new speakers' words, since a few speakers give it roughly.
+_TYPICAL = (0.38, 0.48)
+#: Each further word is one more for talk to resemble.
+_WORDS_EXPONENT = 0.15
 #: A threshold is this far over the second highest score that other speech got as that word. The
 #: highest may be the word itself, which the bank can hold by chance.
-_OVER_OTHER_SPEECH = 1.3
+_OVER_OTHER_SPEECH = 2.0
 #: No sound raises a threshold past this share of the typical score, or the word is never heard.
 _HIGHEST_SHARE = 0.6
 
@@ -31,9 +34,12 @@ def word_scores(trials: Trials | None) -> Array:
 
 
 def decide(trials: Trials | None, words: int, false_alarms_per_hour: float) -> Decision:
-    typical = np.clip(word_scores(trials)[50], *_TYPICAL)
+    # One speaker's other takes score far higher than a new speaker will.
+    several = trials is not None and len(set(trials.speakers)) > 1
+    typical = np.clip(word_scores(trials)[50] if several else 0, *_TYPICAL)
     scale = (_USUAL_RATE / false_alarms_per_hour) ** _EXPONENT
-    thresholds = np.full(words, scale * _SHARE_OF_TYPICAL * typical)
+    share = _SHARE_OF_TYPICAL * (words / USUAL_WORDS) ** _WORDS_EXPONENT
+    thresholds = np.full(words, scale * share * typical)
     if trials is None:
         return Decision(thresholds.clip(max=typical), 0.5)
     raised = np.zeros(words)

@@ -14,11 +14,12 @@ from vocablo.training.listening.examples import Examples, make_examples
 from vocablo.training.listening.frames import Front
 from vocablo.training.listening.material import LONGEST_WINDOW, Material
 from vocablo.training.listening.network import train
-from vocablo.training.listening.scoring import Prototypes, Scorer
+from vocablo.training.listening.prototypes import Prototypes
+from vocablo.training.listening.scoring import Scorer
+from vocablo.training.listening.settings import growth
 
 #: A network that is only tested learns for less time, so its figures err on the low side.
-EPOCHS, TEST_EPOCHS = 6.0, 2.2
-_USUAL_WORDS = 10
+EPOCHS, TEST_EPOCHS = 6.0, 3.0
 
 
 class Fold:
@@ -45,8 +46,8 @@ class Fold:
         """Its share of ``windows``, which grow with the words, up to twice the cost."""
         material, rng = self.material, np.random.default_rng(self.number)
         length = material.window_frames()
-        growth = np.clip((len(material.labels) / _USUAL_WORDS) ** 0.5, 1, LONGEST_WINDOW / length)
-        shape = round(windows * growth / material.fold_count), length
+        factor = min(growth(len(material.labels)), LONGEST_WINDOW / length)
+        shape = round(windows * factor / material.fold_count), length
         speakers = list(self.speakers.values())
         return make_examples(speakers, self.surroundings(rng), front, shape, rng)
 

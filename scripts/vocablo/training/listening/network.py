@@ -9,11 +9,13 @@ import numpy as np
 from vocablo.core.arrays import Array
 from vocablo.training.listening.examples import STATES, Examples
 from vocablo.training.listening.nodes import Nodes
+from vocablo.training.listening.settings import growth
 
-_UNITS = (192, 256)
+#: For up to ten words. They grow as the root of more, up to twice as many.
+_UNITS = np.array([96, 128])
 #: The second layer sees the first at this many places, this many frames apart.
-_PLACES, _SPACING = 5, 4
-_BATCH, _FEWEST_STEPS, _DROPPED = 36, 60, 0.1
+_PLACES, _SPACING = 5, 6
+_BATCH, _FEWEST_STEPS, _DROPPED = 36, 160, 0.1
 _RATE, _MATRIX_RATE, _DECAY, _WARMING_STEPS = 2.2e-3, 0.33, 0.05, 20
 
 
@@ -47,7 +49,7 @@ def train(examples: Examples, words: int, epochs: float) -> Network:
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 0.5
     masks = (rng.random((1024, 1, width)) > _DROPPED) / ((1 - _DROPPED) * spread)
     masks = masks.astype(np.float32)
-    network = _untrained(width, words * STATES + 2, rng)
+    network = _untrained(width, words, rng)
     epochs = max(epochs, _FEWEST_STEPS * _BATCH / count)
     optimiser, steps = _Optimiser(network), round(epochs * count / _BATCH)
     order = np.concatenate([rng.permutation(count) for _ in range(int(epochs) + 2)])
@@ -87,11 +89,10 @@ def gradients(network: Network, frames: Array, classes: Array) -> Network:
     return Network(*(part for seen, error in layers for part in (seen.T @ error, error.sum(0))))
 
 
-def _untrained(width: int, classes: int, rng: np.random.Generator) -> Network:
+def _untrained(width: int, words: int, rng: np.random.Generator) -> Network:
+    first, second = (_UNITS * min(growth(words), 2)).astype(int).tolist()
     parts = []
-    for rows, columns in zip(
-        (width, _PLACES * _UNITS[0], _UNITS[1]), (*_UNITS, classes), strict=True
-    ):
+    for rows, columns in ((width, first), (_PLACES * first, second), (second, words * STATES + 2)):
         weights = rng.standard_normal((rows, columns), np.float32) / rows**0.5
         parts += [weights, np.zeros(columns, np.float32)]
     return Network(*parts)

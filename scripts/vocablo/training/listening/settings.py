@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 from vocablo.core.settings import convert, parse, setting
 
-FOLDS, MOST_WORDS = 3, 100
+FOLDS, USUAL_WORDS, MOST_WORDS = 3, 10, 100
+
+
+def growth(words: int) -> float:
+    """How much more sound and network this many words deserve than the usual ten."""
+    return max(1.0, math.sqrt(words / USUAL_WORDS))
 
 
 @dataclass(kw_only=True)
 class ListeningSettings:
     enabled: bool = setting(
-        True, "Train a listener for models that use the encoder. `listening: false` says the same."
+        True,
+        "Train a listener for models that use a Moonshine encoder. `listening: false` is short "
+        "for turning this off.",
     )
     background: tuple[str, ...] = setting(
         (), "Folders or files of long audio without the words, best from the place of use."
