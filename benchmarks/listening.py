@@ -7,6 +7,8 @@ import argparse
 import csv
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -46,17 +48,14 @@ def spotted(recogniser, samples: np.ndarray) -> list:
     return [word for word in recogniser.spot(samples, RATE) if word.label]
 
 
-def alarms_per_half(recogniser) -> list[tuple[int, float]]:
-    """False alarms and hours, in the development half and in the report half."""
-    counts, rng = [], np.random.default_rng(0)
-    for half in ("development", "report"):
-        sound = np.concatenate(list(streams.background(half)))
-        sound = with_noise(sound, rng.standard_normal(len(sound), np.float32), 45, LEVEL)
-        counts.append((len(spotted(recogniser, sound)), len(sound) / RATE / 3600))
-    return counts
+def alarms(recogniser, half: streams.Half) -> tuple[int, float]:
+    """False alarms and hours."""
+    sound = np.concatenate(list(streams.background(half)))
+    hiss = np.random.default_rng(0).standard_normal(len(sound), np.float32)
+    return len(spotted(recogniser, with_noise(sound, hiss, 45, LEVEL))), len(sound) / RATE / 3600
 
 
-def measure(folder: Path, corpus: str) -> list[list[str]]:
+def measure(folder: Path, corpus: str, cores: int) -> list[list[str]]:
     """A row of what was measured, and one of what the run's report had predicted."""
     recogniser = vocablo.load(folder)
     words, others = (
@@ -64,14 +63,17 @@ def measure(folder: Path, corpus: str) -> list[list[str]]:
         for name in (corpus, *(other for other in CORPORA if other != corpus))
     )
     words = [word for word in words if word.label in recogniser.labels]
-    hits = []
-    for condition in CONDITIONS:
+
+    def hit_rate(condition: str) -> float:
         stream = streams.stream(condition, words, others)
-        hits.append(streams.hits(stream.words, spotted(recogniser, stream.samples)).mean())
+        return streams.hits(stream.words, spotted(recogniser, stream.samples)).mean()
+
     stream = streams.stream("quiet", others, others)
     taken = [(word.start, word.end, "") for word in spotted(recogniser, stream.samples)]
     refused = 1 - streams.hits([(*word[:2], "") for word in stream.words], taken).mean()
-    counts = alarms_per_half(recogniser)
+    with ThreadPoolExecutor(cores) as pool:
+        counts = list(pool.map(partial(alarms, recogniser), ("development", "report")))
+        hits = list(pool.map(hit_rate, CONDITIONS))
     halves = [f"{count / hours:.1f}" for count, hours in (np.sum(counts, axis=0), *counts)]
     rows = [["Measured", *halves, *(f"{100 * share:.1f}" for share in (*hits, refused))]]
     if recogniser.listener:
@@ -113,7 +115,7 @@ def main() -> None:
         (
             [count, *row]
             for count, folder in zip(given.speakers, folders, strict=True)
-            for row in measure(folder, given.corpus)
+            for row in measure(folder, given.corpus, given.cores)
         ),
     )
     print_table(["Sound", "Share of a core, %"], cost(folders[0]))

@@ -94,7 +94,11 @@ def test_frames_cover_the_sound_once_whatever_the_blocks(listener):
     assert np.array_equal(whole, cut)
     assert len(whole) == np.ceil(len(samples) / RATE / listener.step)
     assert np.allclose(np.exp(whole).sum(axis=1), 1, atol=1e-4)
-    middles = [round((start + end) / 2 / listener.step) for start, end in spans]
-    assert [
-        listener.labels[k] for k in whole[middles, :-2].argmax(axis=1) // listener.states
-    ] == SAID * 2
+    # The two glides cross in the middle, so each word is judged on all its frames.
+    words = (
+        whole[round(start / listener.step) : round(end / listener.step)] for start, end in spans
+    )
+    best = [
+        np.exp(frames[:, :-2]).sum(axis=0).reshape(3, -1).sum(axis=1).argmax() for frames in words
+    ]
+    assert [listener.labels[k] for k in best] == SAID * 2
