@@ -12,6 +12,7 @@ import numpy as np
 
 from benchmarks import corpora
 from vocablo.audio.decode import decode
+from vocablo.audio.other_sounds import prepared_sounds
 from vocablo.audio.prepare import SignalSettings, one_channel, prepare
 from vocablo.core.arrays import Array, Ragged
 from vocablo.core.settings import parse
@@ -64,7 +65,7 @@ class Run:
 
     @cached_property
     def other_sounds(self) -> OtherSounds:
-        return OtherSounds(self.data.rate, SignalSettings())
+        return OtherSounds(prepared_sounds(self.data.rate, SignalSettings()), self.data.rate)
 
     def trained(self, rows: Array, *, refusing: bool = True) -> FittedModel:
         model = train(self.spec, self.data, rows).model

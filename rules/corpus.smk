@@ -19,7 +19,7 @@ rule manifest:
         manifest=this_run.cached("manifest/{key}"),
     log:
         this_run.log("manifest/{key}"),
-    priority: 2
+    priority: 4
     localrule: True
     conda:
         ENVIRONMENT

@@ -9,6 +9,7 @@ rule evaluate:
         predictions=this_run.cached("evaluate/{model}.{protocol}.{key}"),
     log:
         this_run.log("evaluate/{model}.{protocol}.{key}"),
+    priority: 2
     group:
         "model"
     conda:

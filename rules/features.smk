@@ -4,6 +4,7 @@ rule weights:
         weights=this_run.cached("weights/{family}.{key}"),
     log:
         this_run.log("weights/{family}.{key}"),
+    priority: 4
     localrule: True
     conda:
         ENVIRONMENT
@@ -14,7 +15,7 @@ rule weights:
 rule features:
     """One family's columns for one batch of signals."""
     input:
-        signals=made_by("signals", "augment"),
+        signals=made_by("signals", "augment", "other_sounds"),
         weights=made_by("weights"),
     output:
         features=this_run.cached("features/{family}.{batch}.{key}"),

@@ -8,6 +8,7 @@ rule reduce:
         matrices=this_run.cached("reduce/{model}.{protocol}.{key}"),
     log:
         this_run.log("reduce/{model}.{protocol}.{key}"),
+    priority: 2
     group:
         "model"
     conda:
@@ -26,6 +27,7 @@ rule train:
         signals=made_by("signals", "augment"),
         features=made_by("features"),
         matrices=made_by("reduce"),
+        other_sounds=made_by("other_sounds"),
         predictions=made_by("evaluate"),
         weights=made_by("weights"),
         listener=made_by("listener"),

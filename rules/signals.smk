@@ -4,6 +4,7 @@ rule signals:
         signals=this_run.cached("signals/{batch}.{key}"),
     log:
         this_run.log("signals/{batch}.{key}"),
+    priority: 4
     group:
         "audio"
     conda:
@@ -20,6 +21,23 @@ rule sounds:
         sounds=this_run.cached("sounds/{key}"),
     log:
         this_run.log("sounds/{key}"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **this_run.resources,
+    shell:
+        this_run.command
+
+
+rule other_sounds:
+    """Synthetic sounds for models to refuse, prepared as the recordings are."""
+    output:
+        sounds=this_run.cached("other_sounds/{key}"),
+    log:
+        this_run.log("other_sounds/{key}"),
+    priority: 1
+    group:
+        "audio"
     conda:
         ENVIRONMENT
     resources:

@@ -9,9 +9,10 @@ import numpy as np
 
 from vocablo.audio import acoustics, bank, noises
 from vocablo.audio.bank import RATE
+from vocablo.audio.prepare import SignalSettings, prepare
 from vocablo.audio.scenes import LEVEL, faded
 from vocablo.audio.surroundings import pick
-from vocablo.core.arrays import Array
+from vocablo.core.arrays import Array, Ragged
 
 #: One part is enough, and each takes a quarter of a second to decode.
 _PARTS = (4,)
@@ -19,6 +20,11 @@ _PARTS = (4,)
 TAUGHT, _TESTED = 300, 120
 _LONGEST_WORD = round(1.1 * RATE)
 _MARGIN = RATE // 10
+
+
+def prepared_sounds(rate: int, settings: SignalSettings) -> Ragged:
+    """As a corpus's recordings are prepared."""
+    return Ragged.of(prepare(sound, RATE, rate, settings) for sound in other_sounds())
 
 
 @functools.cache

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -17,6 +17,11 @@ from vocablo.recognition.fusion import fuse
 from vocablo.recognition.reduction import Reduction
 
 Inputs = Array | Ragged
+
+
+def family_key(family: Family, frames: bool) -> str:
+    """The same for families that compute the same."""
+    return repr((family, frames))
 
 
 def join_frames(families: Sequence[Ragged]) -> Ragged:
@@ -83,7 +88,7 @@ class FittedMember:
 
     @cached_property
     def family_keys(self) -> list[str]:
-        return [repr((family, self.head.classifier.takes_frames)) for family in self.families]
+        return [family_key(family, self.head.classifier.takes_frames) for family in self.families]
 
 
 #: Gives a member its reduced inputs, for the same recordings each time.
@@ -101,9 +106,9 @@ class FittedModel:
         return fuse(np.stack(scores, axis=1), self.weights)
 
 
-def inputs_from(signals: Ragged, rate: int) -> InputsOf:
+def inputs_from(signals: Ragged, rate: int, known: Mapping[str, Ragged] | None = None) -> InputsOf:
     """For prepared signals. Each family is computed once, however many members ask for it."""
-    computed: dict[str, Ragged] = {}
+    computed = dict(known or {})
 
     def inputs_of(member: FittedMember) -> Inputs:
         frames = member.head.classifier.takes_frames

@@ -17,6 +17,7 @@ from vocablo.corpus.listing import NO_SPEAKER
 from vocablo.corpus.verdict import read_findings, require_usable
 from vocablo.features.base import Family, column_counts
 from vocablo.features.store import compute, read_features
+from vocablo.recognition.fitted import family_key
 from vocablo.training.by_speaker import BySpeaker, Moments
 from vocablo.training.spec import Variant, signals_role
 
@@ -108,7 +109,7 @@ class Dataset:
 
     def width(self, family: Family, frames: bool = False) -> int:
         """Remembered, since naming thousands of columns takes longer than reading a block."""
-        if (key := repr((family, frames))) not in self._widths:
+        if (key := family_key(family, frames)) not in self._widths:
             (self._widths[key],) = column_counts([family], self.rate, frames)
         return self._widths[key]
 

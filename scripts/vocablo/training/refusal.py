@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from vocablo.audio.bank import RATE
-from vocablo.audio.other_sounds import TAUGHT, other_sounds
-from vocablo.audio.prepare import SignalSettings, prepare
+from vocablo.audio.other_sounds import TAUGHT
 from vocablo.classifiers.base import State
 from vocablo.classifiers.cholesky import Cholesky
 from vocablo.core.arrays import Array, Ragged
@@ -49,18 +47,16 @@ _WITH_ENCODER, _WITHOUT_ENCODER = Mix(0.2, 0.15, 0.25, 0.6, 1), Mix(0.5, 0.4, 0.
 
 @dataclass
 class OtherSounds:
-    """Prepared as a corpus's recordings are. Models of that corpus can share their features."""
+    """Models of one corpus can share their features."""
 
+    signals: Ragged
     rate: int
-    settings: SignalSettings
-
-    @cached_property
-    def signals(self) -> Ragged:
-        return Ragged.of(prepare(sound, RATE, self.rate, self.settings) for sound in other_sounds())
+    #: Those that are already computed, by ``family_key``.
+    features: Mapping[str, Ragged] = field(default_factory=dict)
 
     @cached_property
     def inputs_of(self) -> InputsOf:
-        return inputs_from(self.signals, self.rate)
+        return inputs_from(self.signals, self.rate, self.features)
 
 
 class Evidence(NamedTuple):
@@ -82,10 +78,8 @@ def fit_refusal(
 ) -> State:
     """For ``model.refusal``. Rows of ``other_labels`` join the other sounds."""
     is_other = np.array([label in other_labels for label in data.labels])[data.targets[rows]]
-    weights = {n: weight for n, (m, *_) in enumerate(spec.members) if (weight := m.refusal_weight)}
-    # A model that cannot be saved is never asked, and its code may not expect other sounds.
-    unsaved = spec.normalises_by_speaker or not all(part.portable for part in spec.parts)
-    if unsaved or is_other.all() or not weights:
+    weights = spec.refusal_weights
+    if is_other.all() or not weights:
         return {}
     rows, examples = (_sample(data, part) for part in (rows[~is_other], rows[is_other]))
     evidence = {}

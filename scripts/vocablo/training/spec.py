@@ -16,6 +16,9 @@ from vocablo.core.settings import REQUIRED, SettingError, dump, setting
 from vocablo.errors import VocabloError
 from vocablo.features.base import Adaptive, Family, FrameFamily, Layered
 
+#: Among a job's inputs, the sounds to refuse. Their features add a colon and the family's key.
+OTHER_SOUNDS = "other_sounds"
+
 
 class Variant(NamedTuple):
     """One cached table: a family's rows or frames, of the recordings or of one altered copy."""
@@ -193,6 +196,14 @@ class ModelSpec:
     def parts(self) -> list[Family | Classifier]:
         families = [family for member in self.candidates for family in member.features]
         return [*families, *(member.classifier for member in self.candidates)]
+
+    @property
+    def refusal_weights(self) -> dict[int, float]:
+        """Of the members that have a say, by their places."""
+        # A model that cannot be saved is never asked, and its code may not expect other sounds.
+        if self.normalises_by_speaker or not all(part.portable for part in self.parts):
+            return {}
+        return {n: m.refusal_weight for n, (m, *_) in enumerate(self.members) if m.refusal_weight}
 
     def variants(self) -> list[Variant]:
         return [

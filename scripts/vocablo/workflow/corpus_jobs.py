@@ -17,8 +17,10 @@ from vocablo.corpus.target import with_target
 from vocablo.corpus.text import as_path
 from vocablo.features.base import Family, Pretrained, weights_role
 from vocablo.features.encoders.description import Description
-from vocablo.training.spec import Variant, signals_role
+from vocablo.recognition.fitted import family_key
+from vocablo.training.spec import OTHER_SOUNDS, Variant, signals_role
 from vocablo.workflow.batches import batches, weight
+from vocablo.workflow.code import bank_digest
 from vocablo.workflow.config import Config
 from vocablo.workflow.costs import Cost
 from vocablo.workflow.plan import Plan, PlannedJob
@@ -30,6 +32,7 @@ _SECONDS_PER_WORD, _PRETRAINED_SECONDS_PER_WORD = 0.02, 0.1
 #: For one that is still to be downloaded: enough for wav2vec2-base.
 _UNSEEN_ENCODER_MB = 1200
 _MB_PER_RECORDING = 0.004
+_OTHER_SOUNDS_WORDS = 500
 
 
 class CorpusJobs:
@@ -134,25 +137,21 @@ class CorpusJobs:
 
     def features(self, variant: Variant) -> list[PlannedJob]:
         if variant.role not in self._features:
-            family, weights = variant.family, self.weights(variant.family)
-            pace = _PRETRAINED_SECONDS_PER_WORD if weights else _SECONDS_PER_WORD
-            spec = {"family": dump(family), "frames": variant.frames, "rate": self.rate}
-            # A key with no signals in it, by which a job finds rows that it need not compute.
-            spec["method"] = self.plan.key("features", str(spec), weights, [family])
-            self._features[variant.role] = [
-                self.plan.add(
-                    "features",
-                    f"{family.name}.{name}",
-                    spec,
-                    {"signals": [batch], **weights},
-                    uses=[family],
-                    cost=Cost(400 + _weights_mb(family), words * pace),
-                )
-                for batch, (name, words) in zip(
-                    self.copies(variant.augmentation), self.batches, strict=True
-                )
-            ]
+            self._features[variant.role] = self._extracted(
+                variant, self.copies(variant.augmentation), self.batches
+            )
         return self._features[variant.role]
+
+    def other_sounds(self, variants: Iterable[Variant]) -> dict[str, list[PlannedJob]]:
+        """The inputs that bring a model the sounds to refuse, which no recording affects."""
+        sounds = [
+            self.plan.add("other_sounds", "", self._common(self.settings), salt=bank_digest())
+        ]
+        inputs = {OTHER_SOUNDS: sounds}
+        for variant in variants:
+            role = f"{OTHER_SOUNDS}:{family_key(variant.family, variant.frames)}"
+            inputs[role] = self._extracted(variant, sounds, [(OTHER_SOUNDS, _OTHER_SOUNDS_WORDS)])
+        return inputs
 
     def dataset(self, variants: Iterable[Variant] = ()) -> dict[str, list[PlannedJob]]:
         """The inputs that a ``Dataset`` with these tables is made from."""
@@ -171,6 +170,26 @@ class CorpusJobs:
             uses=[family],
             cost=self.cost(5000 * len(family.columns(self.rate)) * 16e-6),
         )
+
+    def _extracted(
+        self, variant: Variant, signals: list[PlannedJob], batches: list[tuple[str, int]]
+    ) -> list[PlannedJob]:
+        family, weights = variant.family, self.weights(variant.family)
+        pace = _PRETRAINED_SECONDS_PER_WORD if weights else _SECONDS_PER_WORD
+        spec = {"family": dump(family), "frames": variant.frames, "rate": self.rate}
+        # A key with no signals in it, by which a job finds rows that it need not compute.
+        spec["method"] = self.plan.key("features", str(spec), weights, [family])
+        return [
+            self.plan.add(
+                "features",
+                f"{family.name}.{name}",
+                spec,
+                {"signals": [batch], **weights},
+                uses=[family],
+                cost=Cost(400 + _weights_mb(family), words * pace),
+            )
+            for batch, (name, words) in zip(signals, batches, strict=True)
+        ]
 
     def _altered(
         self, signals: list[PlannedJob], change: Augmentation, *, tested: bool

@@ -8,7 +8,6 @@ from vocablo.features.ready_made import ReadyMade
 from vocablo.recognition.refusal import RefusalSettings
 from vocablo.training.protocols import Protocol
 from vocablo.training.spec import MemberSpec, ModelSpec, signals_role
-from vocablo.workflow.code import bank_digest
 from vocablo.workflow.corpus_jobs import CorpusJobs
 from vocablo.workflow.costs import Cost
 from vocablo.workflow.fitting_cost import Size, fitting_cost
@@ -64,13 +63,17 @@ class ModelJobs:
         inputs = self._tables(self.spec.candidates) | self.reductions(None)
         for variant in self.spec.variants():
             inputs |= self.corpus.weights(variant.family)
+        # A diagnosis has no other words, and an unusual voice is the one that needs an answer.
+        if self.corpus.labels_are_said and self.spec.refusal_weights:
+            members = tuple(self.spec.members[number] for number in self.spec.refusal_weights)
+            variants = ModelSpec(members=members).variants()
+            inputs |= self.corpus.other_sounds(v for v in variants if not v.augmentation)
         spec = {
             "name": self.name,
             "model": dump(self.spec),
             "signals": dump(self.corpus.settings),
             "refusal": dump(refusal),
             "protocol": protocol.name,
-            "labels_are_said": self.corpus.labels_are_said,
             "synthetic": self.corpus.synthetic,
         }
         return self.plan.add(
@@ -79,7 +82,6 @@ class ModelJobs:
             spec,
             inputs | {"evaluation": [self.evaluation(protocol)], "listener": listener},
             uses=self.spec.parts,
-            salt=bank_digest(),
             cost=self._cost(self.spec.candidates, 1),
         )
 

@@ -20,13 +20,14 @@ from vocablo.workflow.config import Experiment, results_folder
 from vocablo.workflow.events import Events
 from vocablo.workflow.folders import KEY_PATTERN, Folders
 from vocablo.workflow.given_config import given_config
+from vocablo.workflow.nursery import AVAILABLE, nursery
 from vocablo.workflow.pipeline import conda_digest, plan_downloads, plan_experiment, with_analyses
 from vocablo.workflow.plan import Plan, PlannedJob
 from vocablo.workflow.terminal import Terminal, summary
 
 Paths = Callable[[Any], list[str]]
 #: Otherwise glibc hands each large temporary array back to the system, and faults it in again.
-_ALLOCATOR = "MALLOC_TRIM_THRESHOLD_=64000000 MALLOC_MMAP_THRESHOLD_=32000000"
+_ALLOCATOR = {"MALLOC_TRIM_THRESHOLD_": "64000000", "MALLOC_MMAP_THRESHOLD_": "32000000"}
 _WILDCARDS = {"model": "[^/]+", "key": KEY_PATTERN} | dict.fromkeys(
     ("family", "batch", "protocol", "analysis"), r"\w+"
 )
@@ -60,8 +61,11 @@ class Run:
         # -P keeps the launcher's neighbours from shadowing libraries.
         launch = shlex.join([python, "-P", str(PACKAGE / "workflow" / "stages" / "launch.py")])
         launch = launch.replace("{", "{{").replace("}", "}}")
+        # A user's workflow, like a deployment method, may give jobs an environment of their own.
+        self._wants_nursery = AVAILABLE and self.is_main and not methods
+        variables = " ".join(f"{name}={value}" for name, value in _ALLOCATOR.items())
         #: Every rule's shell command. The log's name says which job it is.
-        self.command = f"{_ALLOCATOR} {launch} {{log:q}} {{threads}} > {{log:q}} 2>&1"
+        self.command = f"{variables} {launch} {{log:q}} {{threads}} > {{log:q}} 2>&1"
         #: Each retry asks for twice as much.
         self.resources = {
             "mem_mb": lambda w, attempt: self._job(w.key).cost.mem_mb << (attempt - 1),
@@ -153,6 +157,9 @@ class Run:
         return self._changes
 
     def _begin(self) -> None:
+        if self._wants_nursery and self._workflow.local_exec and self.events.held:
+            self.events.held.enter_context(nursery(_ALLOCATOR))
+            self._wants_nursery = False
         if self._changes:
             self._changes.begin()
         for job in self._plan.jobs.values():

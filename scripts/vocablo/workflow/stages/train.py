@@ -6,17 +6,20 @@ from typing import Any
 import numpy as np
 
 from vocablo.audio.prepare import SignalSettings
+from vocablo.audio.store import SignalStore
+from vocablo.core.arrays import Ragged
 from vocablo.core.settings import parse
 from vocablo.core.versions import versions
 from vocablo.evaluation.predictions import Predictions
 from vocablo.features.base import Pretrained, weights_role
+from vocablo.features.store import read_features
 from vocablo.recognition.refusal import RefusalSettings
 from vocablo.recognition.saving import SavedModel, save_model
 from vocablo.training.dataset import Dataset
 from vocablo.training.front_end import fold_folder
 from vocablo.training.provenance import Digests
 from vocablo.training.refusal import OtherSounds, fit_refusal
-from vocablo.training.spec import ModelSpec
+from vocablo.training.spec import OTHER_SOUNDS, ModelSpec
 from vocablo.training.trainer import HeldOut, train
 from vocablo.workflow.stages.job import Job
 
@@ -39,9 +42,8 @@ def run(job: Job) -> None:
             if isinstance(family, Pretrained):
                 family.assets = job.input(weights_role(family))
     signals = parse(SignalSettings, job.spec["signals"] | {"rate": data.rate})
-    # A diagnosis has no other words, and an unusual voice is the one that needs an answer.
-    if job.spec["labels_are_said"]:
-        sounds = OtherSounds(data.rate, signals)
+    if OTHER_SOUNDS in job.inputs:
+        sounds = _other_sounds(job)
         model.refusal = fit_refusal(model, spec, data, rows, sounds, refusal.other_labels)
     about = {
         "name": job.spec["name"],
@@ -55,6 +57,14 @@ def run(job: Job) -> None:
         shutil.copytree(folder, job.output / "listener", ignore=shutil.ignore_patterns(".*", "_*"))
     Digests.of(data).save(job.output)
     save_model(job.output, SavedModel(model, data.labels, signals, refusal, about))
+
+
+def _other_sounds(job: Job) -> OtherSounds:
+    store, prefix = SignalStore(job.input(OTHER_SOUNDS)), f"{OTHER_SOUNDS}:"
+    roles = (role for role in job.inputs if role.startswith(prefix))
+    features = {role.removeprefix(prefix): read_features(job.input(role)) for role in roles}
+    signals = Ragged.of(signal for chunk in store.chunks() for signal in chunk)
+    return OtherSounds(signals, store.rate, features)
 
 
 def _held_out(predictions: Predictions, data: Dataset) -> HeldOut | None:
