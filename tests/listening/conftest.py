@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 from support.voices import word
+from vocablo.features.encoders.nodes import FLOAT, Nodes
 from vocablo.recognition.listening.listener import DESCRIPTION, FRAMES_GRAPH, STREAM_GRAPH, Listener
 from vocablo.training.listening.examples import STATES
 from vocablo.training.listening.folds import Fold, fit
 from vocablo.training.listening.frames import Front
 from vocablo.training.listening.graphs import Decision, frames_graph, stream_graph
 from vocablo.training.listening.material import Material
-from vocablo.training.listening.nodes import FLOAT, Nodes
 
 LABELS = ["down", "low", "up"]
 BANDS = 24

@@ -6,11 +6,11 @@ import soundfile
 
 from vocablo.audio.scenes import OTHER
 from vocablo.core.settings import SettingError
+from vocablo.features.encoders.nodes import FLOAT, Nodes
 from vocablo.features.encoders.running import session_of
 from vocablo.training.listening.background import background_files, read_pieces
 from vocablo.training.listening.material import Material
 from vocablo.training.listening.network import Network, gradients
-from vocablo.training.listening.nodes import FLOAT, Nodes
 
 RATE = 16_000
 

@@ -40,7 +40,8 @@ def test_a_run_writes_every_output_and_reruns_only_what_changed(tmp_path):
     project.config["features"] = {"mfcc": {"n_mfcc": 8}}
     project.snakemake()
     assert project.table("features/mfcc").shape[1] < width
-    assert [project.ran[stage] for stage in ("signals", "features", "evaluate")] == [0, 1, 1]
+    # The features of the one batch, and of the sounds to refuse.
+    assert [project.ran[stage] for stage in ("signals", "features", "evaluate")] == [0, 2, 1]
     for untouched in ("signals", "features/phase_space", "models/second"):
         assert dates(results / untouched).items() <= before.items()
 

@@ -75,7 +75,7 @@ def in_room(signal: Array, response: Array) -> Array:
     """With the echo that follows it, so the result is longer."""
     length = len(signal) + len(response) - 1
     size = _quick_size(length)
-    spectrum = np.fft.rfft(signal, size) * np.fft.rfft(response, size)
+    spectrum = _spectrum(signal, size) * _spectrum(response, size)
     return np.fft.irfft(spectrum, size)[:length].astype(np.float32)
 
 
@@ -83,7 +83,7 @@ def equalised(signal: Array, rate: int, hz: Array, gains_db: Array) -> Array:
     """Through the filter that has these gains, and no delay."""
     size = _quick_size(len(signal) + rate // 50)
     gains = np.interp(np.fft.rfftfreq(size, 1 / rate), hz, 10 ** (gains_db / 20))
-    spectrum = np.fft.rfft(signal, size) * gains.astype(np.float32)
+    spectrum = _spectrum(signal, size) * gains.astype(np.float32)
     return np.fft.irfft(spectrum, size)[: len(signal)].astype(np.float32)
 
 
@@ -108,6 +108,11 @@ def cheap_microphone(signal: Array, rate: int, rng: np.random.Generator) -> Arra
     signal = band_limited(signal, rate, rng.uniform(100, 450), rng.uniform(3000, 5500))
     limit = np.abs(signal).max() * min(1, rng.uniform(0.15, 1.85))
     return np.clip(signal, -limit, limit)
+
+
+def _spectrum(signal: Array, size: int) -> Array:
+    # NumPy stays in single precision only when it scales the transform.
+    return np.fft.rfft(signal, size, norm="forward") * size
 
 
 def _quick_size(length: int) -> int:

@@ -72,7 +72,7 @@ def _user_of(connection: socket.socket) -> int:
 def _fork(door: socket.socket, connection: socket.socket) -> None:
     request, (output,), *_ = socket.recv_fds(connection, _LONGEST_REQUEST, 1)
     threads, log = os.fsdecode(request).split(" ", 1)
-    with open(output, "wb"):
+    with os.fdopen(output, "wb"):
         prepare_process(log)
         stage = Path(log).parent.name
         # The job meets any failure again, and logs it.

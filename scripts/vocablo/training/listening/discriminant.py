@@ -12,8 +12,8 @@ import numpy as np
 
 from vocablo.classifiers.lda import Lda
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import Nodes
 from vocablo.training.listening.examples import OTHER_SOUND, STATES, Examples
-from vocablo.training.listening.nodes import Nodes
 
 #: Each class gives an equal part of these, as far as it can.
 _FRAMES, _SHRINKAGE = 60_000, 0.1

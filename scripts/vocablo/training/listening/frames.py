@@ -12,9 +12,9 @@ import onnx
 from vocablo.audio.bank import RATE
 from vocablo.core.arrays import Array
 from vocablo.features.encoder import Encoder
+from vocablo.features.encoders.nodes import FLOAT, INT8, Nodes
 from vocablo.features.encoders.running import session_of
 from vocablo.recognition.listening.windows import HOP, MARGIN
-from vocablo.training.listening.nodes import FLOAT, INT8, Nodes
 
 #: The level is measured in these bands, which leave out rumble and hiss.
 _BANDS_HZ = ((160, 1000), (1000, 3500))

@@ -10,10 +10,10 @@ import numpy as np
 
 from vocablo.audio.bank import RATE
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import FLOAT, INT64, Nodes
 from vocablo.recognition.listening.listener import STRICTNESS
 from vocablo.recognition.listening.windows import BLOCK, BLOCK_FRAMES, MARGIN, STEP, window_samples
 from vocablo.training.listening.frames import Front, powers
-from vocablo.training.listening.nodes import FLOAT, INT64, Nodes
 from vocablo.training.listening.scoring import LAGS, Scorer
 
 #: The encoder runs only if, in one band, a recent moment is this much over the window's quietest.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import Nodes
 from vocablo.training.listening.examples import STATES, Examples
-from vocablo.training.listening.nodes import Nodes
 from vocablo.training.listening.settings import growth
 
 #: For up to ten words. They grow as the root of more, up to twice as many.

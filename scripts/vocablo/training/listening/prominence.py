@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import Nodes
 from vocablo.training.listening.frames import BANDS, LEVEL_UNIT
-from vocablo.training.listening.nodes import Nodes
 from vocablo.training.listening.spans import pools
 
 #: Stretches in frames: past the word's end, just before its start, and long before that.

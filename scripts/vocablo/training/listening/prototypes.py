@@ -8,9 +8,9 @@ import numpy as np
 
 from vocablo.classifiers.cholesky import Cholesky
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import FLOAT, Nodes
 from vocablo.training.listening.examples import Examples
 from vocablo.training.listening.frames import BANDS, LAYERS
-from vocablo.training.listening.nodes import FLOAT, Nodes
 from vocablo.training.listening.spans import pools
 
 _PARTS, _SHRINKAGE, _MANY_WORDS = 2, 0.3, 10

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from vocablo.core.arrays import Array
+from vocablo.features.encoders.nodes import FLOAT, INT8, INT64, Nodes, Port
 from vocablo.features.encoders.running import session_of
 from vocablo.training.listening.discriminant import Discriminant
 from vocablo.training.listening.examples import STATES
 from vocablo.training.listening.network import Network
-from vocablo.training.listening.nodes import FLOAT, INT8, INT64, Nodes, Port
 from vocablo.training.listening.prominence import prominence
 from vocablo.training.listening.prototypes import Prototypes
 from vocablo.training.listening.spans import pools

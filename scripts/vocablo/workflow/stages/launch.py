@@ -19,7 +19,9 @@ def hand_over(nursery: str, log: str, threads: str) -> int:
 
 def run_here(log: str, threads: str) -> int:
     if importlib.util.find_spec("vocablo") is None:
-        sys.path.append(os.path.abspath(f"{__file__}/../../../.."))
+        from pathlib import Path
+
+        sys.path.append(str(Path(__file__).parents[3]))
     from vocablo.workflow.execution import prepare_process, run_logged
 
     prepare_process(log)

@@ -22,19 +22,24 @@ class Nodes:
     """An operator takes values' names or constants, and returns the name of its output."""
 
     def __init__(self, prefix: str = "") -> None:
-        """``prefix`` keeps a branch's names apart from those of the graph round it."""
+        """``prefix`` keeps new names apart from those of a graph round them."""
         self._prefix = prefix
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
 
     def __getattr__(self, operator: str) -> Callable[..., str]:
-        def add(*inputs: Any, **attributes: Any) -> str:
-            output = f"{self._prefix}{operator}_{len(self._nodes)}"
+        def add(*inputs: Any, output: str | None = None, **attributes: Any) -> str:
+            output = output or f"{self._prefix}{operator}_{len(self._nodes)}"
             names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
             self._nodes.append(helper.make_node(operator, names, [output], **attributes))
             return output
 
         return add
+
+    def several(self, operator: str, value: str, outputs: int) -> list[str]:
+        names = [f"{self._prefix}{operator}_{len(self._nodes)}_{k}" for k in range(outputs)]
+        self._nodes.append(helper.make_node(operator, [value], names))
+        return names
 
     def slice(self, value: str, start: int, end: int = _TO_THE_END, axis: int = 0) -> str:
         return self.Slice(value, [start], [end], [axis])
@@ -47,6 +52,29 @@ class Nodes:
         self._nodes.append(helper.make_node("Identity", [value], [model.graph.input[0].name]))
         self._nodes.extend(model.graph.node)
         self._constants.extend(model.graph.initializer)
+
+    def keep(self, node: onnx.NodeProto) -> None:
+        """A node of a graph that is being written anew."""
+        self._nodes.append(node)
+
+    def drop_unused(self, output: str) -> None:
+        wanted, kept = {output}, []
+        for node in reversed(self._nodes):
+            if wanted.intersection(node.output):
+                wanted.update(node.input)
+                kept.append(node)
+        self._nodes = kept[::-1]
+
+    def replace(self, graph: onnx.GraphProto) -> None:
+        """These nodes become the graph's. Weights that only the former ones read are dropped."""
+        unread = {name for node in graph.node for name in node.input}
+        unread -= {name for node in self._nodes for name in node.input}
+        for field, added in ((graph.initializer, self._constants), (graph.input, [])):
+            kept = [item for item in field if item.name not in unread]
+            del field[:]
+            field.extend([*kept, *added])
+        del graph.node[:]
+        graph.node.extend(self._nodes)
 
     def graph(self, inputs: Sequence[Port], outputs: Mapping[str, Port]) -> onnx.GraphProto:
         """``outputs`` gives each output's public name to a value."""
