@@ -7,15 +7,14 @@ from vocablo.evaluation.listening.threshold import decide
 from vocablo.evaluation.listening.trials import BACKGROUND, OTHER_SPEECH, SYNTHETIC, TUNING, Trials
 
 
-def trials(alarms=(), hours=0.25, mistaken=0):
-    """A hundred takes of two words that score 0.4. Each alarm is a sound, a code and a score."""
+def trials(alarms=(), hours=0.25, mistaken=0, score=0.4, speakers=5):
+    """A hundred takes of two words. Each alarm is a sound, a code and a score."""
     codes, shape = np.arange(100) % 2, (100, len(CONDITIONS), 2)
     heard = np.broadcast_to((codes ^ (np.arange(100) < mistaken))[:, None, None], shape)
     sounds, alarm_codes, scores = np.reshape(alarms, (-1, 3)).T
     peaks = sounds, alarm_codes.astype(int), scores
-    return Trials(
-        codes, np.arange(100) % 5, heard, np.full(shape, 0.4), *peaks, np.full((1, 4), hours)
-    )
+    who = np.arange(100) % speakers
+    return Trials(codes, who, heard, np.full(shape, score), *peaks, np.full((1, 4), hours))
 
 
 def thresholds(*arguments, rate=2, **keywords):
@@ -25,6 +24,18 @@ def thresholds(*arguments, rate=2, **keywords):
 def test_fewer_false_alarms_need_a_higher_threshold_that_words_can_still_reach():
     strict, usual, lenient = (thresholds(rate=rate)[0] for rate in (0.01, 2, 50))
     assert 0.4 >= strict > usual > lenient > 0
+
+
+def test_it_follows_new_speakers_scores_but_not_those_of_the_only_speaker():
+    assert thresholds(score=0.46) / thresholds(score=0.4) == pytest.approx(1.15)
+    untested = decide(None, 2, 2).thresholds
+    assert np.array_equal(thresholds(score=0.9, speakers=1), untested)
+    assert (untested < thresholds(score=0.9, speakers=2)).all()
+
+
+def test_more_words_need_a_higher_threshold():
+    one, ten, hundred = (decide(None, words, 2).thresholds[0] for words in (1, 10, 100))
+    assert one < ten < hundred < 2.5 * one
 
 
 def test_speech_that_resembles_a_word_raises_only_its_threshold():

@@ -43,6 +43,17 @@ def test_so_does_the_default_of_format_1_with_the_encoder_that_it_carried(tmp_pa
     assert_stored_answers(tmp_path, "default-format-1")
 
 
+def test_a_stored_listener_hears_the_words_that_it_heard(tmp_path):
+    """The words are synthetic, and the filter bank of ``tests/listening`` is its encoder."""
+    shutil.unpack_archive(FIXTURES / "listener-format-2.zip", tmp_path)
+    model, sound = vocablo.load(tmp_path), FIXTURES / "listener-format-2.flac"
+    stored = json.loads((FIXTURES / "listener-format-2-answers.json").read_text())
+    for name, words in (("spot", model.spot(sound)), ("transcribe", model.transcribe(sound).words)):
+        for word, (label, *numbers) in zip(words, stored[name], strict=True):
+            assert word.label == label
+            assert [word.start, word.end, word.confidence] == pytest.approx(numbers, abs=0.03)
+
+
 def test_their_configs_are_still_valid():
     experiment = Experiment.read(read_yaml(FIXTURES / "model-format-1.yaml"))
     assert len(experiment.models["model-format-1"].members) == 11

@@ -1,0 +1,61 @@
+"""A forked job behaves as the process that Snakemake started would have."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from vocablo.workflow.folders import Folders
+from vocablo.workflow.nursery import AVAILABLE, nursery
+from vocablo.workflow.stages import launch
+from vocablo.workflow.terminal import FAILURE_MARK
+
+pytestmark = pytest.mark.skipif(not AVAILABLE, reason="Only Linux forks its jobs")
+
+
+@pytest.fixture
+def job(tmp_path):
+    """Its log, and its description: a pipe, at which it waits until the test has written."""
+    folders, name = Folders(tmp_path), "signals/0123456789abcdef"
+    description = folders.description(name)
+    description.parent.mkdir(parents=True)
+    os.mkfifo(description)
+    return folders.log(name), description
+
+
+def request(log):
+    command = [sys.executable, "-P", launch.__file__, log, "1"]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+
+
+def nursery_process():
+    children = psutil.Process().children()
+    (found,) = (child for child in children if "vocablo.workflow.nursery" in child.cmdline())
+    return found
+
+
+def test_a_job_ends_with_its_requester_and_the_nursery_with_the_run(job):
+    log, description = job
+    with nursery({}), request(log) as requester, description.open("w"):
+        parent = nursery_process()
+        (forked,) = parent.children()
+        requester.kill()
+        forked.wait(timeout=30)
+        assert parent.is_running()
+    assert not parent.is_running()
+    assert "VOCABLO_NURSERY" not in os.environ
+
+
+def test_a_job_that_is_killed_fails_and_the_next_one_still_runs(job):
+    log, description = job
+    with nursery({}):
+        with request(log) as requester, description.open("w"):
+            (forked,) = nursery_process().children()
+            forked.kill()
+            assert requester.wait() == 1
+        with request(log) as requester:
+            description.write_text("not a job")
+            assert FAILURE_MARK in requester.communicate()[0]
+            assert requester.returncode == 1
