@@ -1,12 +1,15 @@
 """A forked job behaves as the process that Snakemake started would have."""
 
 import os
+import re
 import subprocess
 import sys
 
 import psutil
 import pytest
 
+from support.voices import write_corpus
+from support.workflow import Project
 from vocablo.workflow.folders import Folders
 from vocablo.workflow.nursery import AVAILABLE, nursery
 from vocablo.workflow.stages import launch
@@ -59,3 +62,13 @@ def test_a_job_that_is_killed_fails_and_the_next_one_still_runs(job):
             description.write_text("not a job")
             assert FAILURE_MARK in requester.communicate()[0]
             assert requester.returncode == 1
+
+
+def test_a_jobs_processor_time_counts_as_the_runs(tmp_path):
+    project = Project(tmp_path, write_corpus(tmp_path / "corpus"))
+    before = os.times()
+    project.run()
+    after = os.times()
+    logs = "".join(log.read_text() for log in project.results.glob("logs/*/*.log"))
+    jobs = sum(map(float, re.findall(r"([\d.]+) s of processor time", logs)))
+    assert sum(after[2:4]) - sum(before[2:4]) > jobs > 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import logging
 import shutil
 import signal
@@ -49,6 +50,7 @@ class Events(logging.Handler):
         if self.held:
             return
         self.held = self._folders.lock()
+        atexit.register(self.held.close)
         shutil.rmtree(self._folders.scratch, ignore_errors=True)
         self._terminal.begin(self._folders)
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:

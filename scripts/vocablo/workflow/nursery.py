@@ -54,13 +54,19 @@ def nursery(variables: Mapping[str, str]) -> Iterator[None]:
 
 
 def _serve(door: socket.socket) -> None:
-    # The system then clears ended jobs away.
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    signal.signal(signal.SIGCHLD, _reap)
     while sys.stdin not in select.select([door, sys.stdin], [], [])[0]:
         connection, _ = door.accept()
         with connection, suppress(OSError, ValueError):
             if _user_of(connection) == os.getuid():
                 _fork(door, connection)
+
+
+def _reap(*_: object) -> None:
+    """Waiting for an ended job also adds its processor time to the run's, as ``time`` shows it."""
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
 
 
 def _user_of(connection: socket.socket) -> int:
