@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -47,17 +47,22 @@ def row(work: str, own: Result, peer: str, theirs: Result) -> Row:
     return work, cells[0], peer, cells[1], f"{theirs[0] / own[0]:.2f}×"
 
 
-def small(folder: Path) -> Iterator[Row]:
-    fsdd = corpora.config("fsdd")
-    # The best of three, which leaves out the first run's compiling and file reads on both sides.
-    pairs = [
-        (
-            ours(folder / str(turn), fsdd, "mfcc_svm"),
-            script(folder, fsdd, FSDD_NAMES, ["mfcc"], "svm"),
-        )
+def best_of_three(folder: Path, *sides: Callable[[Path], Result]) -> list[Result]:
+    """The sides take turns, so that compiling, first file reads and a busy spell favour none."""
+    turns = [
+        [side(folder / f"{turn}-{number}") for number, side in enumerate(sides)]
         for turn in range(3)
     ]
-    own, theirs = map(min, zip(*pairs, strict=True))
+    return [min(results) for results in zip(*turns, strict=True)]
+
+
+def small(folder: Path) -> Iterator[Row]:
+    fsdd = corpora.config("fsdd")
+    own, theirs = best_of_three(
+        folder,
+        lambda empty: ours(empty, fsdd, "mfcc_svm"),
+        lambda empty: script(empty, fsdd, FSDD_NAMES, ["mfcc"], "svm"),
+    )
     yield row("`mfcc_svm` on fsdd, cold", own, "script", theirs)
 
 
@@ -90,13 +95,16 @@ def long(folder: Path) -> Iterator[Row]:
 
 def default(folder: Path) -> Iterator[Row]:
     fsdd, python = corpora.config("fsdd"), run_peers.torch_python()
-    first = ours(folder / "first", fsdd, "default", settings={}, env=run_peers.first_release())
-    own = ours(folder / "own", fsdd, "default")
+    first, own, listening = best_of_three(
+        folder,
+        lambda empty: ours(empty, fsdd, "default", settings={}, env=run_peers.first_release()),
+        lambda empty: ours(empty, fsdd, "default"),
+        lambda empty: ours(empty, fsdd, "default", settings={}),
+    )
     yield row("`default` on fsdd with no listener, cold", own, "vocablo 0.1", first)
     program = Path(__file__).with_name("wav2vec2_script.py")
     seconds, printed = timed([python, "-P", program, fsdd["path"], FSDD_NAMES], folder)
     yield row("The same", own, "wav2vec2 and LDA", (seconds, float(printed)))
-    listening = ours(folder / "listening", fsdd, "default", settings={})
     yield row("The same with the listener", listening, "vocablo 0.1, which has none", first)
 
 
