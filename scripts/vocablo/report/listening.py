@@ -44,8 +44,9 @@ def add_listening(
         f"{percent(rates['quiet'].value)} of the words in "
         f"quiet, and {percent(rates['talk20'].value)} with talk 20 dB below them. The test used "
         f"{counted(len(trials.codes), 'recording')} from {_TESTED[measured['held_out']]}. The "
-        "talk, music, machines and rooms are synthetic, and real ones can be harder. The tested "
-        "networks learned from fewer recordings, and for less time, than the saved one."
+        "talk, music, machines and rooms are synthetic, and real ones can be harder. Under "
+        "talk, some voices are heard far less often than others. The tested networks learned from "
+        "fewer recordings, and for less time, than the saved one."
     )
     section.table(
         "listening-hits",
