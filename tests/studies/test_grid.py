@@ -120,6 +120,7 @@ def test_a_grid_alone_says_how_it_was_tested_and_what_it_scored(tmp_path):
     assert re.search(rf"pick_the_best +speaker_independent +36 +{accuracy:.1%}", told)
     methods = (project.results / "report" / "methods.tex").read_text()
     assert "leaving out one speaker at a time" in methods and "jackknife over speakers" in methods
+    assert methods.count("13 mel") == methods.count("by linear discriminant analysis") == 1
 
 
 def test_a_fold_picks_without_its_test_speaker(tmp_path):

@@ -136,6 +136,7 @@ class MadeUp:
         models = [{"name": name, "features": ["mfcc"], "classifier": "lda"} for name in names]
         experiment = Experiment.read({"models": models, **self.config})
         self.record = {"config": experiment.resolved(), "models": dump(experiment.models)}
+        self.record["grid_models"] = dump(experiment.grid_models)
         self.record |= {"fingerprint": "0f", "rate": 8000, "versions": {"vocablo": "1"}}
         (provenance / "provenance.json").write_text(json.dumps(self.record))
         outcomes = [self._made(f"predictions{number}") for number in range(len(self.evaluations))]

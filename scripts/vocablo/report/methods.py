@@ -37,11 +37,13 @@ def add_methods(
     config = record["config"]
     kind = "synthetic corpus" if config["corpus"]["synthetic"] else "corpus"
     unit = "group" if config["corpus"]["unconfirmed_speakers"] else "speaker"
+    results = results or tests
+    recordings = len(results[0].manifest["label"]) if results else 0
     paragraphs = [
         f"The {kind} had {listed(size.split(' · '))}. {_signals(record)}",
-        *_models(record, unit, tests, results or tests),
+        *_models(record, unit, recordings, tests, results),
         " ".join(evaluation(record, tests)),
-        *extras(record),
+        *extras(record, recordings),
         *[refusal(config)] * (refuses and bool(record["models"])),
         *([listener(config, heard)] if heard else []),
         f"The analysis used vocablo {record['versions']['vocablo']}.",
@@ -85,12 +87,15 @@ def _signals(record: Mapping[str, Any]) -> str:
 
 
 def _models(
-    record: Mapping[str, Any], unit: str, tests: Sequence[Result], results: Sequence[Result]
+    record: Mapping[str, Any],
+    unit: str,
+    recordings: int,
+    tests: Sequence[Result],
+    results: Sequence[Result],
 ) -> Iterator[str]:
     order = [test.protocol for test in tests]
     tested = sorted((r for r in results if r.size), key=lambda r: order.index(r.protocol))
     for name, spec in record["models"].items():
         own = [result for result in tested if result.model == name]
-        recordings = len(results[0].manifest["label"]) if results else 0
         text = ModelText(record["config"], record["rate"], unit, recordings, own)
         yield text.of(name, parse(ModelSpec, spec))

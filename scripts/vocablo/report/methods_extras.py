@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, cast
 from vocablo.core.settings import parse
 from vocablo.features import FAMILIES
 from vocablo.features.formants import Formants
-from vocablo.report.methods_models import described, family_text
+from vocablo.report.methods_models import described, family_text, used_families
 from vocablo.report.wording import listed, quoted
 from vocablo.training.conditions import read_conditions
 from vocablo.training.grid import as_text
 from vocablo.training.listening.settings import FOLDS
+from vocablo.training.spec import ModelSpec
 
 if TYPE_CHECKING:
     from vocablo.report.room import Heard
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 Settings = Mapping[str, Any]
 
 
-def extras(record: Settings) -> Iterator[str]:
+def extras(record: Settings, recordings: int) -> Iterator[str]:
     config, rate = record["config"], record["rate"]
     families = {name: parse(FAMILIES[name], own) for name, own in config["features"].items()}
     if tables := [family_text(families[n], rate) for n in config["extract"] if n in families]:
@@ -35,7 +36,7 @@ def extras(record: Settings) -> Iterator[str]:
             "Nearey’s. Doubtful measurements were left out of the charts and means."
         )
     if config["grid"]:
-        yield _grid(config["grid"])
+        yield f"{_grid(config['grid'])} {_grid_parts(record, recordings)}"
     if conditions := read_conditions(config["conditions"]):
         changes = "; ".join(condition.change.description for condition in conditions)
         yield (
@@ -67,6 +68,25 @@ def _grid(grid: Settings) -> str:
         "baseline on the same folds, with p corrected for their number (Holm, 1979). The accuracy "
         "of picking the best was measured by picking within each fold, on inner folds of its "
         "training recordings."
+    )
+
+
+def _grid_parts(record: Settings, recordings: int) -> str:
+    """Each kind of part once, since the grid's own sentence lists the values that were varied."""
+    families: dict[str, str] = {}
+    classifiers: dict[str, str] = {}
+    specs = (parse(ModelSpec, spec) for spec in record["grid_models"].values())
+    for member in (candidates[0] for spec in specs for candidates in spec.members):
+        texts = used_families(member, record["rate"])
+        for family, text in zip(member.features, texts, strict=True):
+            families.setdefault(family.name, text)
+        most = recordings * (1 + len(member.augment))
+        methods = dict.fromkeys(described(member.classifier, rows) for rows in (1, most))
+        classifiers.setdefault(member.classifier.name, ", or in large folds ".join(methods))
+    return (
+        f"Its parts are described here with their first settings, at {record['rate']:,} Hz. "
+        f"The features were {'; and '.join(families.values())}. "
+        f"They were classified by {'; and by '.join(classifiers.values())}."
     )
 
 

@@ -34,6 +34,14 @@ def family_text(family: Family, rate: int, frames: bool = False) -> str:
     return text
 
 
+def used_families(member: MemberSpec, rate: int) -> Iterator[str]:
+    for family in member.features:
+        if isinstance(family, Layered):
+            used: dict[str, Any] = {"layers": tuple(sorted(member.layers_of(family)))}
+            family = replace(family, **used)
+        yield family_text(family, rate, member.classifier.takes_frames)
+
+
 @dataclass
 class ModelText:
     config: Mapping[str, Any]
@@ -62,7 +70,7 @@ class ModelText:
     def _member(self, candidates: Sequence[MemberSpec], picks: list[int]) -> str:
         number, times = Counter(picks).most_common(1)[0] if picks else (0, 0)
         member = candidates[number]
-        text = f"used {self._features(member)}."
+        text = f"used {'; and '.join(used_families(member, self.rate))}."
         if steps := self._steps(member):
             text += f" These were {listed(steps)}."
         text += f" Its classifier was {self._classifier(member)}."
@@ -73,15 +81,6 @@ class ModelText:
             which = f"chosen in {times} of {counted(len(picks), 'fold')}" if picks else "the first"
             text += f" Of {len(candidates)} candidate settings, these were {which}."
         return text
-
-    def _features(self, member: MemberSpec) -> str:
-        texts = []
-        for family in member.features:
-            if isinstance(family, Layered):
-                used: dict[str, Any] = {"layers": tuple(sorted(member.layers_of(family)))}
-                family = replace(family, **used)
-            texts.append(family_text(family, self.rate, member.classifier.takes_frames))
-        return "; and ".join(texts)
 
     def _steps(self, member: MemberSpec) -> list[str]:
         steps = []

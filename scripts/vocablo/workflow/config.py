@@ -153,6 +153,10 @@ class Experiment:
             config, models, settled, notes, grid, read_conditions(config.conditions), formants
         )
 
+    @property
+    def grid_models(self) -> dict[str, ModelSpec]:
+        return {cell.name: cell.spec for cell in self.grid.cells} if self.grid else {}
+
     def resolved(self) -> dict[str, Any]:
         """Every setting that the results depend on, as plain data."""
         data: dict[str, Any] = dump(self.config)

@@ -38,7 +38,8 @@ def report_jobs(
     provenance = plan.add(
         "provenance",
         "",
-        settings | {"snakemake": library_version("snakemake")},
+        settings
+        | {"grid_models": dump(experiment.grid_models), "snakemake": library_version("snakemake")},
         corpus.dataset(),
         salt=plan.environment or str(versions()),
         cost=corpus.cost(),
