@@ -84,12 +84,15 @@ def test_kills_at_random_moments_that_leave_jobs_running(project):
 def test_a_killed_job_is_explained(project):
     process = start(project)
 
-    def python_jobs():
+    def is_signals_job(command):
+        return command[1:2] == ["-P"] and "logs/signals/" in command[3]
+
+    def signals_jobs():
         with contextlib.suppress(psutil.NoSuchProcess):
             children = psutil.Process(process.pid).children(recursive=True)
-            return [child for child in children if child.cmdline()[1:2] == ["-P"]]
+            return [child for child in children if is_signals_job(child.cmdline())]
 
-    wait_for(process, python_jobs)[0].kill()
+    wait_for(process, signals_jobs)[0].kill()
     told = process.communicate()[0]
     assert "Error in signals" in told
     assert "memory" in told
