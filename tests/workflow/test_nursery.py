@@ -35,7 +35,9 @@ def request(log):
 
 def nursery_process():
     children = psutil.Process().children()
-    (found,) = (child for child in children if "vocablo.workflow.nursery" in child.cmdline())
+    # Another test's ended child has no command line.
+    commands = {child: child.as_dict(["cmdline"], ad_value=[])["cmdline"] for child in children}
+    (found,) = (child for child in children if "vocablo.workflow.nursery" in commands[child])
     return found
 
 
