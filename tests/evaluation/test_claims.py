@@ -168,6 +168,7 @@ def test_a_scores_methods_leave_out_the_studies_that_it_did_not_run(trained, tmp
     project = Project(tmp_path, corpus, saved_model=str(model), **studies).compute(figures=True)
     methods = (project.results / "report" / "methods.tex").read_text()
     assert "saved model" in methods and not re.search("grid|altered|vowel", methods)
+    assert json.loads((project.results / "provenance.json").read_text())["grid_models"] == {}
 
 
 def test_a_model_of_format_1_claims_only_what_it_knows(tmp_path):

@@ -129,7 +129,7 @@ def _plan_scoring(plan: Plan, experiment: Experiment, folder: Path) -> None:
     # The methods text describes whatever these hold.
     scored = dataclasses.replace(config, grid=None, conditions=(), papers=None)
     experiment = dataclasses.replace(
-        experiment, config=scored, models={}, families={}, formants=None
+        experiment, config=scored, models={}, families={}, grid=None, formants=None
     )
     report_jobs(experiment, corpus, {(description["name"], "saved_model"): score}, {}, facts)
 
