@@ -50,6 +50,7 @@ class Events(logging.Handler):
         if self.held:
             return
         self.held = self._folders.lock()
+        # Waits for the nursery, whose jobs would otherwise not count in the processor time.
         atexit.register(self.held.close)
         shutil.rmtree(self._folders.scratch, ignore_errors=True)
         self._terminal.begin(self._folders)
